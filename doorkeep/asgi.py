@@ -1,5 +1,8 @@
 """Routes /mcp around Django, whose middleware would cost four times the CPU of a whole call."""
 
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import takewhile
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
@@ -8,8 +11,7 @@ from django.core.wsgi import get_wsgi_application
 
 from doorkeep.exchange import BodyTooLarge, Disconnected, Exchange, Message, Receive, Send
 
-# As WSGI in a fixed pool, Django keeps its database connections. As ASGI it would open one for each request.
-_django: Any = WSGIMiddleware(get_wsgi_application(), workers=12)  # type: ignore[arg-type]
+_wsgi_application = get_wsgi_application()
 
 from doorkeep.gateway import endpoint  # noqa: E402 - it needs Django set up
 
@@ -42,4 +44,15 @@ async def _serve_django(exchange: Exchange) -> None:
     async def replay() -> Message:
         return {"type": "http.request", "body": body, "more_body": False}
 
-    await _django({**exchange.scope, "headers": headers}, replay, exchange.send)
+    await _django({**exchange.scope, "headers": headers, "hangup": exchange.watch_for_hangup()}, replay, exchange.send)
+
+
+def _until_hangup(environ: Any, start_response: Any) -> Iterator[bytes]:
+    """An abandoned download would otherwise run to its end, in one of the few threads."""
+    hangup = environ["asgi.scope"]["hangup"]
+    with closing(_wsgi_application(environ, start_response)) as response:
+        yield from takewhile(lambda _: not hangup.done(), response)
+
+
+# As WSGI in a fixed pool, Django keeps its database connections. As ASGI it would open one for each request.
+_django: Any = WSGIMiddleware(_until_hangup, workers=12)
