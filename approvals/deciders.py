@@ -1,9 +1,9 @@
 """Who may decide a request, and who may read what a call holds."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from approvals.models import Call, Decision, OwnRequests, Panel, Status
+from approvals.models import Call, OwnRequests, Panel, Status
 from approvals.models.call import CallQuerySet
 from connectors.models import Connection
 from core import policy_cache
@@ -63,11 +63,11 @@ def open_requests_for(person: Person) -> CallQuerySet:
 
 def inbox_of(person: Person) -> CallQuerySet:
     """The open requests that wait for this person, and not only for a second approver."""
-    return open_requests_for(person).filter(~_approved_by(person))
+    return open_requests_for(person).exclude(first_approver=person)
 
 
 def half_approved_by(person: Person) -> CallQuerySet:
-    return open_requests_for(person).filter(_approved_by(person))
+    return open_requests_for(person).filter(first_approver=person)
 
 
 def unchecked_for(person: Person) -> CallQuerySet:
@@ -91,10 +91,6 @@ def _remit(person: Person) -> Q:
     own, others = connections(is_own=True), connections(is_own=False)
     # Usually they are the same, and then an index alone can count the calls.
     return own if own == others else (Q(person=person) & own) | (~Q(person=person) & others)
-
-
-def _approved_by(person: Person) -> Exists:
-    return Exists(Decision.objects.filter(call=OuterRef("pk"), person=person, is_reset=False))
 
 
 def _panels() -> list[Panel]:

@@ -48,6 +48,9 @@ def approve(
         start_by = timezone.now() + timedelta(seconds=settings.START_WITHIN_SECONDS)
         _move(call, Status.QUEUED, expires_at=max(call.expires_at or start_by, start_by))
         delivery.hand_to_workers([(call.pk, call.connection_id)])
+    else:
+        call.first_approver = person
+        call.save(update_fields=["first_approver"])
     return call
 
 

@@ -96,6 +96,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "first_approver",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
                     "token",
                     models.ForeignKey(
                         db_constraint=False,
@@ -242,7 +252,17 @@ class Migration(migrations.Migration):
             model_name="call",
             index=models.Index(
                 condition=models.Q(("status", "pending")),
-                fields=["status", "id", "expires_at", "agent", "person", "connection", "action_name", "action_class"],
+                fields=[
+                    "status",
+                    "id",
+                    "expires_at",
+                    "first_approver",
+                    "agent",
+                    "person",
+                    "connection",
+                    "action_name",
+                    "action_class",
+                ],
                 name="pending_calls",
             ),
         ),

@@ -58,6 +58,8 @@ class Call(Model):
     detail = models.TextField(blank=True)
     asked = models.BooleanField(default=False)
     rule = models.TextField(blank=True)
+    # Whose approval stands while a second is awaited. The decisions say so too, but not in the inbox's index.
+    first_approver = models.ForeignKey(Person, models.PROTECT, db_index=False, null=True, related_name="+")
 
     target_digest = models.CharField(max_length=64, blank=True)
     wants_progress = models.BooleanField(default=False)
@@ -99,7 +101,10 @@ class Call(Model):
             models.Index(fields=["agent", "status"], condition=Q(status="pending"), name="pending_calls_by_agent"),
             # The inbox is counted, filtered and grouped from this index alone.
             models.Index(
-                fields=["status", "id", "expires_at", "agent", "person", "connection", "action_name", "action_class"],
+                fields=[
+                    *("status", "id", "expires_at", "first_approver"),
+                    *("agent", "person", "connection", "action_name", "action_class"),
+                ],
                 condition=Q(status="pending"),
                 name="pending_calls",
             ),

@@ -7,7 +7,6 @@ from core.models import Model, Person
 
 class Decision(Model):
     call = models.ForeignKey(Call, models.PROTECT, related_name="decisions")
-    # With an index, SQLite would search all of a person's decisions for each open request.
     person = models.ForeignKey(Person, models.PROTECT, db_index=False, related_name="decisions")
     approved = models.BooleanField()
     # They changed the arguments, then approved their own version.

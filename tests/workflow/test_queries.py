@@ -81,3 +81,16 @@ def test_a_first_approval_stops_counting_when_its_giver_is_no_longer_an_approver
 
     Person.objects.filter(pk=first.pk).update(role="approver")
     assert decisions.approve(person=first, call_id=call.pk).status == "queued"
+
+
+def test_a_request_changes_trays_with_its_first_approval_and_when_that_is_reset():
+    first, second = person("approver"), person("approver")
+    call = request_by(person("operator"), approvals_needed=2)
+
+    def trays(reader):
+        return deciders.inbox_of(reader).contains(call), deciders.half_approved_by(reader).contains(call)
+
+    decisions.approve(person=first, call_id=call.pk)
+    assert (trays(first), trays(second)) == ((False, True), (True, False))
+    panels.change(actor=person("admin"), connection=call.connection, approvers=[first, second])
+    assert trays(first) == trays(second) == (True, False)
