@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from enum import StrEnum
+from functools import lru_cache
 
 import msgspec
 from django.http import StreamingHttpResponse
@@ -62,4 +63,10 @@ def _csv_rows(rows: Iterable[Iterable[str]]) -> bytes:
 def _cell(value: object) -> str:
     if not value:
         return ""
-    return _FORMULA.sub(r"\1'", value if isinstance(value, str) else jsontext.encode(value).decode().strip('"'))
+    return _as_text(value if isinstance(value, str) else jsontext.encode(value).decode().strip('"'))
+
+
+# Most cells repeat one that came shortly before.
+@lru_cache(maxsize=1000)
+def _as_text(cell: str) -> str:
+    return _FORMULA.sub(r"\1'", cell)
