@@ -14,7 +14,10 @@ def ask_doorkeep(method: str, **params: object) -> dict:
     message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
     headers = {"Authorization": f"Bearer {os.environ['DOORKEEP_MCP_TOKEN']}", "Content-Type": "application/json"}
     with urlopen(Request(os.environ["DOORKEEP_MCP_URL"], json.dumps(message).encode(), headers)) as response:
-        return json.load(response)["result"]
+        reply = json.load(response)
+    if "error" in reply:
+        raise ValueError(reply["error"]["message"])
+    return reply["result"]
 
 
 def text_of(result: dict) -> str:
@@ -29,7 +32,10 @@ def answer(job: dict) -> str:
     name, _, arguments = job["input"].partition(" ")
     if name not in tools:
         return f"Name a tool, then its arguments as JSON. I have: {', '.join(tools)}"
-    return text_of(ask_doorkeep("tools/call", name=name, arguments=json.loads(arguments or "{}")))
+    try:
+        return text_of(ask_doorkeep("tools/call", name=name, arguments=json.loads(arguments or "{}")))
+    except ValueError as error:
+        return f"That is not a call that I can make: {error}"
 
 
 print(json.dumps({"output": answer(json.load(sys.stdin.buffer))}))
