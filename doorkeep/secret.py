@@ -18,7 +18,9 @@ def read_or_create(path: Path) -> str:
         with suppress(FileExistsError):
             create(path, generate())
             created_just_now.add(path)
-    return path.read_text(encoding="utf-8-sig").strip()
+    if not (text := path.read_text(encoding="utf-8-sig").strip()):
+        raise ValueError(f"{path} is empty. Put the secret back in it, or delete it if this install is new.")
+    return text
 
 
 def create(path: Path, text: str) -> None:
@@ -27,3 +29,9 @@ def create(path: Path, text: str) -> None:
         print(text, file=draft, flush=True)
         os.fsync(draft.fileno())
         path.hardlink_to(draft.name)
+    # Its name too must be on disk before anything is encrypted with it.
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)

@@ -6,9 +6,11 @@ tables/<label>/<n>  a batch of rows as MessagePack; encrypted values stay encryp
 """
 
 import os
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
@@ -40,24 +42,34 @@ class Manifest(msgspec.Struct):
     migrations: list[tuple[str, str]]
     tables: dict[str, Table]
 
+    @property
+    def rows(self) -> int:
+        return sum(table.rows for table in self.tables.values())
+
 
 def write(path: Path, *, with_secret: bool, progress: Progress) -> None:
     """Safe while Doorkeep runs. The file is owner-only, and has its name only once it is whole."""
-    draft = path.with_name(f"{path.name}.partial")
-    with open(draft, "wb", opener=_owner_only) as file, _one_moment():
-        manifest = _describe_database()
-        advance = progress(sum(table.rows for table in manifest.tables.values()))
-        with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr("manifest.json", msgspec.json.encode(manifest))
-            if with_secret:
-                archive.writestr("secret.key", settings.SECRET_KEY)
-            for model in tables.lasting_models(apps):
-                for number, batch in enumerate(tables.read(model, model._meta.concrete_fields)):
-                    archive.writestr(f"tables/{model._meta.label_lower}/{number}", msgspec.msgpack.encode(batch))
-                    advance(len(batch))
-        file.flush()
-        os.fsync(file.fileno())
-    draft.rename(path)
+    with (
+        TemporaryDirectory(dir=path.parent, prefix=f"{path.name}.partial-") as drafts,
+        NamedTemporaryFile(dir=drafts, delete=False) as draft,
+    ):
+        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive, _one_moment():
+            _fill(archive, with_secret=with_secret, progress=progress)
+        draft.flush()
+        os.fsync(draft.fileno())
+        Path(draft.name).rename(path)
+
+
+def _fill(archive: ZipFile, *, with_secret: bool, progress: Progress) -> None:
+    manifest = _describe_database()
+    advance = progress(manifest.rows)
+    archive.writestr("manifest.json", msgspec.json.encode(manifest))
+    if with_secret:
+        archive.writestr("secret.key", settings.SECRET_KEY)
+    for model in tables.lasting_models(apps):
+        for number, batch in enumerate(tables.read(model, model._meta.concrete_fields)):
+            archive.writestr(f"tables/{model._meta.label_lower}/{number}", msgspec.msgpack.encode(batch))
+            advance(len(batch))
 
 
 class Backup:
@@ -66,7 +78,7 @@ class Backup:
             self._archive = ZipFile(path)
             self.manifest = msgspec.json.decode(self._archive.read("manifest.json"), type=Manifest)
             damaged = self._archive.testzip()
-        except (OSError, BadZipFile, KeyError, msgspec.DecodeError) as error:
+        except (OSError, BadZipFile, zlib.error, KeyError, msgspec.DecodeError) as error:
             raise Refused(f"{path} can't be read as a Doorkeep backup: {error}") from None
         if damaged:
             raise Refused(f"{path} is damaged, in {damaged}.")
@@ -81,7 +93,7 @@ class Backup:
     def load(self, progress: Progress) -> None:
         """Fill an empty database, with its tables as they were when the backup was made."""
         models = MigrationExecutor(connection).migrate(self.manifest.migrations).apps
-        advance = progress(sum(table.rows for table in self.manifest.tables.values()))
+        advance = progress(self.manifest.rows)
         with transaction.atomic():
             for label, table in self.manifest.tables.items():
                 model = models.get_model(label)
@@ -116,7 +128,3 @@ def _one_moment() -> Iterator[None]:
             yield
         finally:
             cursor.execute("ROLLBACK")
-
-
-def _owner_only(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)

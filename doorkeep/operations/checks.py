@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import Error, connection
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from approvals.models import Call, Status
@@ -104,4 +105,4 @@ def _connection(checked: Connection) -> str:
         tools = discovery.prove(checked, grants.for_checking(checked))
     except Refused as refusal:
         raise Problem(str(refusal), fix=f"Open {checked} under Connectors.") from None
-    return f"It answers, with {len(tools)} tools."
+    return f"It answers, with {len(tools)} tool{pluralize(tools)}."

@@ -33,9 +33,9 @@ def alive() -> QuerySet[Process]:
     return Process.objects.filter(seen_at__gte=timezone.now() - GONE_AFTER)
 
 
-def on_this_host() -> QuerySet[Process]:
-    return alive().filter(name__endswith=f" on {socket.gethostname()}")
-
-
 def workers() -> QuerySet[Process]:
     return alive().filter(is_worker=True)
+
+
+def workers_on_this_host() -> QuerySet[Process]:
+    return workers().filter(name__endswith=f" on {socket.gethostname()}")

@@ -1,15 +1,15 @@
 """Restoring a backup into an empty database."""
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 
 from approvals import cancelling
 from approvals.models import Call
 from core import audit, crypto, policy_cache
 from core.errors import Refused
 from core.ids import new_id
-from core.models import Install
 from doorkeep import migrating, secret, secret_check
+from doorkeep.operations import existing
 from doorkeep.operations.archive import Backup, Progress
 from memory.models import Recording
 from runs import ending
@@ -18,7 +18,7 @@ from runs.models import Status as RunStatus
 
 
 def restore(backup: Backup, *, is_a_move: bool, progress: Progress) -> None:
-    if Install._meta.db_table in connection.introspection.table_names() and Install.objects.exists():
+    if existing.is_there():
         raise Refused("This database is in use. Restore into an empty DOORKEEP_HOME, or an empty DATABASE_URL.")
     _adopt_secret(backup)
     backup.load(progress)

@@ -1,6 +1,11 @@
 """Backup and restore, the move to PostgreSQL, and the secret."""
 
+import resource
+import sqlite3
 import stat
+from contextlib import closing
+from functools import partial
+from zipfile import ZipFile
 
 import pytest
 
@@ -72,8 +77,35 @@ def test_a_backup_that_cannot_be_restored_says_why(embedded, tmp_path):
     file, new = tmp_path / "backup.zip", Install(tmp_path / "new")
     embedded.command("backup", "--without-secret", file, check=True)
     assert "needs another secret" in new.command("restore", file).stderr
-    file.write_bytes(file.read_bytes()[:-200])
-    assert "can't be read as a Doorkeep backup" in new.command("restore", file).stderr
+    whole = file.read_bytes()
+    with ZipFile(file) as archive:
+        last = archive.infolist()[-1]
+    rows_at = last.header_offset + len(last.FileHeader())
+    for damaged in (whole[:-200], whole[:rows_at] + b"\xff" + whole[rows_at + 1 :]):
+        file.write_bytes(damaged)
+        assert "can't be read as a Doorkeep backup" in new.command("restore", file).stderr
+
+
+def test_a_backup_that_runs_out_of_room_leaves_nothing(tmp_path):
+    install, backups = Install(tmp_path / "home"), tmp_path / "backups"
+    backups.mkdir()
+    install.command("api_token", "admin", check=True)
+    with closing(sqlite3.connect(install.home / "doorkeep.sqlite3")) as database:
+        # While this is open, SQLite's own files are in place, so only the backup has to grow.
+        database.execute("SELECT * FROM django_migrations")
+        limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (500, 500))
+        assert "can't be written" in install.command("backup", backups / "backup.zip", preexec_fn=limit).stderr
+    assert list(backups.iterdir()) == []
+
+
+def test_a_backup_neither_makes_an_install_nor_migrates_one(tmp_path):
+    install, file = Install(tmp_path / "mistyped"), tmp_path / "backup.zip"
+    assert f"There is no Doorkeep in {install.home}" in install.command("backup", file).stderr
+
+    install.command("api_token", "admin", check=True)
+    install.command("migrate", "sessions", "zero", check=True)
+    assert "from an earlier Doorkeep" in install.command("backup", file).stderr
+    assert not file.exists()
 
 
 @pytest.mark.parametrize("mode", ["embedded", "production"])

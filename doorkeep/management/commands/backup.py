@@ -4,9 +4,8 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from doorkeep import lifecycle
 from doorkeep.management import base
-from doorkeep.operations import archive
+from doorkeep.operations import archive, existing
 
 
 class Command(base.Command):
@@ -19,7 +18,7 @@ class Command(base.Command):
     def handle(self, *, file: Path, without_secret: bool, **_: Any) -> str:
         if file.exists():
             raise CommandError(f"{file} exists already. Choose another name.")
-        lifecycle.open_database()
+        existing.open_database()
         try:
             archive.write(file, with_secret=not without_secret, progress=self.progress)
         except OSError as error:

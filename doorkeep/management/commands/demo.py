@@ -47,7 +47,7 @@ class Command(base.Command):
         with httpx.Client(base_url=f"{url[0]}/api", headers=headers, timeout=60, trust_env=False) as api:
             Tour(api).play(f"http://127.0.0.1:{scripted.server_port}")
         link = self._last_line_of("recover_admin", "demo")
-        self.stdout.write(f"The demo is ready. Open this link and choose any password. Ctrl-C ends it.\n\n    {link}\n")
+        self.stdout.write(f"The demo is ready. Open this link and choose a password. Ctrl-C ends it.\n\n    {link}\n")
         self.stdout.flush()
         server.wait()
 

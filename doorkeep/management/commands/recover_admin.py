@@ -4,9 +4,9 @@ from typing import Any
 from core import signin
 from core.errors import Refused
 from core.models import Person, Role
-from doorkeep import lifecycle
 from doorkeep.accounts import throttle
 from doorkeep.management import base
+from doorkeep.operations import existing
 
 
 class Command(base.Command):
@@ -16,7 +16,7 @@ class Command(base.Command):
         parser.add_argument("username")
 
     def handle(self, *, username: str, **_: Any) -> None:
-        lifecycle.open_database()
+        existing.open_database()
         admins = Person.objects.filter(role=Role.ADMIN, is_active=True, is_service=False)
         admin = admins.filter(username=Person.normalize_username(username)).first()
         if admin is None:

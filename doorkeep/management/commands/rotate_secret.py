@@ -2,16 +2,15 @@ from typing import Any
 
 from django.conf import settings
 
-from doorkeep import lifecycle
 from doorkeep.management import base
-from doorkeep.operations import rotation
+from doorkeep.operations import existing, rotation
 
 
 class Command(base.Command):
     help = "Replace the secret and encrypt everything again. Stop Doorkeep first."
 
     def handle(self, **_: Any) -> str:
-        lifecycle.open_database()
+        existing.open_database()
         rotation.rotate(self.progress)
         if settings.SECRET_KEY_IS_FROM_ENVIRONMENT:
             return f"\nSet DOORKEEP_SECRET_KEY to the new secret in {settings.NEXT_SECRET_FILE}, then delete that file."
