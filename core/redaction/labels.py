@@ -7,15 +7,22 @@ from core.redaction.findings import Finding
 from core.redaction.values import is_description, is_placeholder, is_reference, is_wordlike
 
 NAMES = {"password": "a password", "secret": "a secret", "api_key": "an API key", "token": "a token", "key": "a key"}
+WORDS = {
+    "password": r"""pass(?:word|wd|phrase|code|wort) | storepass | keypass | pass(?<=[_.-]pass)
+        | kennwort | wachtwoord | contraseña | senha | mot\ de\ passe | пароль | 密码 | パスワード | 비밀번호
+        | (?<![a-z])(?:pwd|pw|pin|psk|pass(?=\ ?=[^=]))""",
+    "api_key": r"(?:api|access|secret|private|signing|encryption|master|licen[cs]e)[ _-]?key",
+    "secret": r"secret",
+    "token": r"token | credentials? | (?<![a-z])(?:auth(?:key)?|authorization|pat|pass|creds|sessionid)",
+    "key": r"(?<![a-z])(?:key|salt|pepper) | (?-i:Key|KEY)",
+}
+# For text in lower case, where the words are found many times faster than by a search that ignores case.
+ANY_WORD = re.compile("|".join([*WORDS.values(), "key"]), re.VERBOSE)
+
 LABEL = re.compile(
-    r"""
-    (?: (?P<password> pass(?:word|wd|phrase|code|wort) | (?<=[_.-])pass | (?<![a-z])(?:pwd|pw|pin|psk)
-          | (?:store|key)pass | (?<![a-z])pass(?=\ ?=[^=])
-          | kennwort | wachtwoord | contraseña | senha | mot\ de\ passe | пароль | 密码 | パスワード | 비밀번호 )
-      | (?P<api_key> (?:api|access|secret|private|signing|encryption|master|licen[cs]e)[ _-]?key )
-      | (?P<secret> secret )
-      | (?P<token> token | credentials? | (?<![a-z])(?:auth(?:key)?|authorization|pat|pass|creds|sessionid) )
-      | (?P<key> (?<![a-z])(?:key|salt|pepper) | (?-i:Key|KEY) ) )
+    "(?:"
+    + "|".join(f"(?P<{kind}>{words})" for kind, words in WORDS.items())
+    + r""")
     (?:[_-]?(?:\d{1,2}|prod|production|dev|staging|test|live|base|value|data|old|new)){0,2}
     (?![a-z\d]) (?:\\?["'*_`\]]){0,4}
     (?: (?P<assigned> (?::\ ?(?:str|string))?[ \t]{0,40}(?:=>|:=|=(?!=)) | [ \t]{0,40}:(?!:) )
@@ -58,8 +65,12 @@ SHORTEST_KEY = 8
 
 
 def find(text: str) -> Iterator[Finding]:
-    position = 0
-    while label := LABEL.search(text, position):
+    # İ is the one letter whose lower case is longer, and it would shift the offsets.
+    lower_case, position = text.replace("İ", "I").lower(), 0
+    while word := ANY_WORD.search(lower_case, position):
+        position = word.start() + 1
+        if not (label := LABEL.match(text, word.start())):
+            continue
         position = label.start() + len(label[_kind(label)])
         value = VALUE.match(text, label.end())
         if value and not NOT_SECRET.search(_before(label)) and (span := _credential_span(label, value)):

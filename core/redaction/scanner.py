@@ -27,6 +27,10 @@ def warm_up() -> None:
     _scanner()
 
 
+def is_warm() -> bool:
+    return bool(_load.cache_info().currsize)
+
+
 def find(text: str) -> Iterator[Finding]:
     code = NOT_CODE.sub(" ", text)
     for offset in range(0, len(code), WINDOW - OVERLAP):

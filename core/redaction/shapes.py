@@ -1,10 +1,12 @@
 """Credentials that their own form, or the syntax around them, gives away.
 
 A pattern either starts at the beginning of a run of characters or bounds its repeats, which keeps time linear.
+Unlike `re`, `regex` skips ahead to the literal text that a pattern needs, so most of them cost next to nothing.
 """
 
-import re
 from collections.abc import Iterator
+
+import regex
 
 from core.redaction.findings import Finding
 from core.redaction.values import is_placeholder
@@ -14,6 +16,7 @@ VENDOR_PREFIX = r"(?!sha\d)(?:[a-z][a-z\d]{1,7}[_-]){1,3}"
 ARGUMENTS = r"\b[^\n|&;]{0,200}? "
 ARGUMENT = r"""["']?(?P<value>(?<=")[^"\n]+|(?<=')[^'\n]+|[^\s"'`]+)"""
 CODE = r"(?=[a-zA-Z-]{0,12}\d)[^\W_]{4,12}+(?:-[^\W_]{4,12}+){0,7}"
+WORD_WITH_A_DIGIT = r"""(?<!\S)["'`]?(?=[^\s\d]{0,40}\d)(?P<value>[^\s"'`]{6,64})["'`]?"""
 IS_THE_PASSWORD = (
     r"(?:is|was) (?:the|my|our) (?:[a-z-]{2,20} ){0,2}pass(?:word|phrase)(?:[,.!\n]| for | to | on | I |$)"
 )
@@ -25,7 +28,7 @@ KEY_BODY = rf"(?:{KEY_GAP}(?:[A-Za-z-]{{4,20}}: [^\n\\]{{1,80}}|[A-Za-z0-9+/=]{{
 KEY_TAIL = rf"(?:(?:{KEY_GAP}[A-Za-z0-9+/=]++){{0,3}}{KEY_GAP}{KEY_END})?"
 
 SHAPES = [
-    (name, re.compile(pattern, re.ASCII))
+    (name, regex.compile(pattern, regex.ASCII))
     for name, pattern in [
         ("a private key", rf"(?P<value>{KEY_BEGIN}{KEY_BODY}{KEY_TAIL})"),
         ("a Doorkeep token", r"(?P<value>dk[arpi]_[\w-]{43,})"),
@@ -41,7 +44,7 @@ SHAPES = [
         ("a two-factor seed", r"(?i:2fa|totp|mfa)\b[^\n]{0,40}?\b(?P<value>[A-Z2-7]{16,}+)\b"),
         ("a recovery code", rf"(?i:(?:recovery|backup) codes?)(?: is| are|:)?\s(?P<value>{CODE}(?:,?\s{CODE})*+)"),
         ("a password", r"(?i:app password)(?: is|:)? (?P<value>[a-z]{4}(?: [a-z]{4}){3})(?! ?\w)"),
-        ("a password", rf"""(?<!\S)["'`]?(?=[^\s\d]{{0,40}}\d)(?P<value>[^\s"'`]{{6,64}}+)["'`]? {IS_THE_PASSWORD}"""),
+        ("a password", rf" (?={IS_THE_PASSWORD})(?<={WORD_WITH_A_DIGIT} )"),
         ("a password in a URL", r"""://[^\s:/"]{0,100}:(?!\d{1,5}[/?#])(?P<value>[^\s"]{1,200})@(?=[\w\[])"""),
         ("a token in a URL", r"://(?P<value>[\w-]{24,}+)@"),
         ("a token in a URL", r"(?i)[?&](?:sig|signature|x-amz-signature|x-goog-signature)=(?P<value>[\w%+/=-]{16,})"),

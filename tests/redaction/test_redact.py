@@ -110,3 +110,9 @@ assert scanner._load.cache_info().misses == 1
 def test_a_list_of_credentials_goes_whole_and_its_sentence_stays(template):
     text = fill(template.format("{{alnum:64}}\n" * 20)).text
     assert redact(text) == template.format("[REDACTED]\n" * 20)
+
+
+@pytest.mark.parametrize("before", ["", "İstanbul İzmir İçel: "])
+@pytest.mark.parametrize("label", ["PASSWORD=", "db.Pass: ", "ПАРОЛЬ: ", "accountKey=", "MASTERKEY=", "APİ_KEY="])
+def test_a_label_is_found_in_any_letter_case(before, label):
+    assert redact(fill(before + label + "{{hex:10}}").text) == f"{before}{label}[REDACTED]"
