@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from urllib.parse import parse_qsl, quote, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from core import commands
 from core.errors import Refused
@@ -68,15 +68,16 @@ def headers(credential: JsonObject) -> dict[str, str]:
 
 
 def secrets(credential: JsonObject) -> list[str]:
-    """Values to strike from whatever the upstream sends back."""
-    values = [value.split()[-1] for name, value in headers(credential).items() if names_a_secret(name)]
-    return list(filter(is_worth_striking, values))
+    """Values to strike from whatever the upstream sends back. One header can hold several, as Cookie does."""
+    values = (value for name, value in headers(credential).items() if names_a_secret(name))
+    parts = (part for value in values for part in {value.split()[-1], *re.split(r"[\s;]+", value)})
+    return list(filter(is_worth_striking, parts))
 
 
 def secrets_in_url(url: str) -> list[str]:
     """Some servers take their key in the query, and an error often repeats the URL."""
-    values = [value for name, value in parse_qsl(urlsplit(url).query) if names_a_secret(name)]
-    return [form for value in values if is_worth_striking(value) for form in {value, quote(value, safe="")}]
+    values = (value for name, value in parse_qsl(urlsplit(url).query) if names_a_secret(name))
+    return list(filter(is_worth_striking, values))
 
 
 def names_a_secret(name: str) -> bool:

@@ -18,6 +18,10 @@ IDLE_SECONDS = 4
 _sessions: dict[bool, aiohttp.ClientSession] = {}
 
 
+class TooLarge(Exception):
+    pass
+
+
 def session(*, allow_private: bool = True) -> aiohttp.ClientSession:
     """The shared connection pool, for use on the process's loop. Pass `allow_redirects=False` with credentials."""
     if allow_private not in _sessions:
@@ -42,6 +46,16 @@ def client(*, allow_private: bool = True, **options: Any) -> "httpx.AsyncClient"
     # The pool's own TLS settings apply; `verify=False` only spares the transport building a context it won't use.
     transport = AiohttpTransport(client=session(allow_private=allow_private), verify=False)
     return httpx.AsyncClient(transport=transport, trust_env=False, **options)
+
+
+async def read(response: aiohttp.ClientResponse, *, limit: int) -> bytes:
+    """The whole body, or `TooLarge` as soon as it has more bytes than `limit`."""
+    body = bytearray()
+    async for chunk in response.content.iter_any():
+        body += chunk
+        if len(body) > limit:
+            raise TooLarge
+    return bytes(body)
 
 
 def never_connected(error: BaseException) -> bool:

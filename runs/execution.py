@@ -8,11 +8,11 @@ from functools import partial
 from django.conf import settings
 from django.db import Error, transaction
 
+from connectors.striking import struck
 from core import leases, wakeups
 from core.db import restarts
 from core.db.batch import Batch
 from core.db.threads import in_thread
-from core.redaction import REDACTED
 from memory import recording
 from runs import briefings, claiming, ending, setups
 from runs.adapter import AdapterError, Job, Reply
@@ -61,17 +61,17 @@ async def _ask_agent(start: Start, setup: Setup) -> Reply:
     briefing, secrets = await briefings.complete(start), [*setups.secrets(setup), start.mcp["token"]]
 
     async def show(text: str) -> None:
-        await _previews.submit((start.run.pk, _without(secrets, text)))
+        await _previews.submit((start.run.pk, struck(text, secrets)))
 
     try:
         reply = await setup.adapter.run(Job(setup.options, setup.credential, briefing, show))
     except AdapterError as error:
         # Error pages often repeat the request, and neither recalled text nor a call's result may be stored here.
         is_private = start.outcomes or any(each["name"] == "long_term_memory" for each in briefing["components"])
-        said = _without(secrets, error.said)
+        said = struck(error.said, secrets)
         error.said = "" if is_private else said.strip()[-LONGEST_AGENT_ERROR:]
         raise
-    return Reply(_without(secrets, reply.output), reply.session)
+    return Reply(struck(reply.output, secrets), reply.session)
 
 
 async def _watch(run_id: str, work: asyncio.Task[Reply], seconds: float) -> str:
@@ -110,12 +110,6 @@ def _store_end(run: Run, outcome: Reply | AdapterError, draft: recording.Draft |
     else:
         ending.end(run, Status.FAILED, str(outcome), agent_error=outcome.said or None)
     ending.free_queue(run)
-
-
-def _without(secrets: Sequence[str], text: str) -> str:
-    for secret in secrets:
-        text = text.replace(secret, REDACTED)
-    return text
 
 
 def _still_running(ids: Sequence[str]) -> list[bool]:

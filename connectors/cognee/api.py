@@ -9,6 +9,7 @@ from django.conf import settings
 from yarl import URL
 
 from connectors import credentials
+from connectors.striking import struck
 from connectors.upstream import CredentialRejected, OutcomeUnknown, Target, UpstreamError
 from core import jsontext, outbound
 
@@ -60,10 +61,12 @@ class CogneeApi:
         return reply
 
     async def _request(self, method: str, path: str, **body: Any) -> Reply:
-        session, url = outbound.session(), self._root / path
+        session, url, limit = outbound.session(), self._root / path, settings.MAX_RESULT_BYTES
         try:
             async with session.request(method, url, headers=self._headers, allow_redirects=False, **body) as response:
-                text = await _read(response)
+                text = (await outbound.read(response, limit=limit)).decode(errors="replace")
+        except outbound.TooLarge:
+            raise OutcomeUnknown(f"Cognee's answer is larger than the limit of {limit:,} bytes.") from None
         except (aiohttp.ClientError, OSError) as error:
             if outbound.never_connected(error):
                 raise UpstreamError(f"Cognee could not be reached: {outbound.describe(error)}.") from None
@@ -72,15 +75,4 @@ class CogneeApi:
             raise CredentialRejected("Cognee did not accept the API key (HTTP 401).")
         if response.status >= 500:
             raise OutcomeUnknown(f"Cognee answered with HTTP {response.status}.")
-        for secret in self._secrets:
-            text = text.replace(secret, "[REDACTED]")
-        return Reply(response.status, text)
-
-
-async def _read(response: aiohttp.ClientResponse) -> str:
-    body = bytearray()
-    async for chunk in response.content.iter_any():
-        body += chunk
-        if len(body) > settings.MAX_RESULT_BYTES:
-            raise OutcomeUnknown(f"Cognee's answer is larger than the limit of {settings.MAX_RESULT_BYTES:,} bytes.")
-    return body.decode(errors="replace")
+        return Reply(response.status, struck(text, self._secrets))

@@ -7,6 +7,7 @@ import aiohttp
 from django.conf import settings
 from django.template.defaultfilters import filesizeformat
 
+from connectors.striking import struck
 from connectors.upstream import OutcomeUnknown
 from core import jsontext
 from core.jsontext import JsonObject
@@ -38,7 +39,7 @@ class EventStream:
                         yield data
 
 
-async def read_messages(response: aiohttp.ClientResponse, secrets: Sequence[bytes]) -> AsyncIterator[JsonObject]:
+async def read_messages(response: aiohttp.ClientResponse, secrets: Sequence[str]) -> AsyncIterator[JsonObject]:
     events = EventStream() if response.headers.get("Content-Type", "").startswith("text/event-stream") else None
     chunks, size = [], 0
     while chunk := await response.content.readany():
@@ -55,9 +56,8 @@ async def read_messages(response: aiohttp.ClientResponse, secrets: Sequence[byte
         yield decode_message(b"".join(chunks), secrets)
 
 
-def decode_message(data: bytes, secrets: Sequence[bytes]) -> JsonObject:
-    for secret in secrets:
-        data = data.replace(secret, b"[REDACTED]")
+def decode_message(data: bytes, secrets: Sequence[str]) -> JsonObject:
+    data = struck(data, secrets)
     try:
         message = jsontext.parse(data)
     except jsontext.BadJson:

@@ -52,7 +52,7 @@ class Transport:
 
     def authorize(self, credential_headers: Mapping[str, str], secrets: Sequence[str]) -> None:
         self._headers = _BASE_HEADERS | dict(credential_headers)
-        self._secrets = as_in_json(secrets)
+        self._secrets = secrets
 
     async def post(
         self, message: JsonObject, headers: Mapping[str, str], on_progress: Callable[[JsonObject], None] | None = None
@@ -125,10 +125,6 @@ def declining(request: JsonObject) -> JsonObject:
     """Doorkeep offers no sampling, roots or elicitation. Saying so keeps the tool from waiting for ever."""
     refusal = {"error": {"code": protocol.METHOD_NOT_FOUND, "message": "Method not found"}}
     return {"jsonrpc": "2.0", "id": request["id"], **({"result": {}} if request["method"] == "ping" else refusal)}
-
-
-def as_in_json(secrets: Sequence[str]) -> list[bytes]:
-    return [jsontext.encode(secret)[1:-1] for secret in secrets]
 
 
 async def _raise_for_status(response: aiohttp.ClientResponse) -> None:

@@ -90,10 +90,7 @@ async def _note_peer(request: aiohttp.ClientRequest, send: aiohttp.ClientHandler
 
 async def _read_object(response: aiohttp.ClientResponse) -> JsonObject:
     if response.content_type != "text/event-stream":
-        body = bytearray()
-        while len(body) <= MAX_BYTES and (chunk := await response.content.readany()):
-            body += chunk
-        with suppress(jsontext.BadJson):
-            if isinstance(value := jsontext.parse(body), dict):
+        with suppress(outbound.TooLarge, jsontext.BadJson):
+            if isinstance(value := jsontext.parse(await outbound.read(response, limit=MAX_BYTES)), dict):
                 return value
     return {}

@@ -26,7 +26,7 @@ class Child:
         secrets: Sequence[str],
         on_output: Callable[[bytes], None],
     ) -> None:
-        self._secrets = transport.as_in_json(secrets)
+        self._secrets = secrets
         self._on_output = on_output
         self._waiting: dict[object, tuple[asyncio.Future[JsonObject], OnProgress]] = {}
         self._input: asyncio.StreamWriter | None = None

@@ -55,7 +55,7 @@ def secrets(command: Sequence[str], environment: Mapping[str, str]) -> list[str]
     for name, value in environment.items():
         is_random = _LOOKS_RANDOM.fullmatch(value) and not _PATH_OR_URL.match(value)
         found += [value] if is_random else _in_value(name, value)
-    return sorted(filter(credentials.is_worth_striking, found), key=len, reverse=True)
+    return list(filter(credentials.is_worth_striking, found))
 
 
 def _in_word(before: str, word: str) -> list[str]:

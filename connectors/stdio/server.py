@@ -10,6 +10,7 @@ from django.conf import settings
 from connectors.mcp.client import McpClient, Session
 from connectors.stdio import commands
 from connectors.stdio.child import Child
+from connectors.striking import struck
 from connectors.upstream import Target, ToolCall, UpstreamError
 from core import loop
 from core.jsontext import JsonObject
@@ -38,9 +39,7 @@ class StdioServer:
     @property
     def stderr_tail(self) -> str:
         text = _COLOUR.sub("", bytes(self._output).decode(errors="replace"))
-        for secret in self._secrets:
-            text = text.replace(secret, "[REDACTED]")
-        return clean_text(text)[-TAIL_CHARACTERS:]
+        return clean_text(struck(text, self._secrets))[-TAIL_CHARACTERS:]
 
     async def list_tools(self) -> list[JsonObject]:
         """This doesn't keep it warm, or the scheduled check would keep every server running for good."""

@@ -44,4 +44,4 @@ def test_any_bytes_give_a_message_or_an_unknown_outcome(pieces):
     events = EventStream()
     for data in [b"".join(pieces), *(event for piece in pieces for event in events.feed(piece))]:
         with suppress(OutcomeUnknown):
-            assert isinstance(decode_message(data, [b"a-secret-1"]), dict)
+            assert isinstance(decode_message(data, ["a-secret-1"]), dict)
