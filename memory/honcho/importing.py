@@ -25,9 +25,10 @@ def copy_facts(*, from_peer: str, person: Person) -> int:
 
 async def _copy(honcho: Honcho, from_peer: str, peer: str) -> int:
     """Honcho doesn't merge equal facts, so those that the peer already has are left out."""
+    if not (theirs := await knowledge.conclusions_about(honcho, from_peer)):
+        raise Refused(f"Honcho has no facts about a peer “{from_peer}” in this workspace. Check both names.")
     had = {conclusion.content for conclusion in await knowledge.conclusions_about(honcho, peer)}
-    oldest_first = reversed(await knowledge.conclusions_about(honcho, from_peer))
-    new = list(dict.fromkeys(conclusion.content for conclusion in oldest_first if conclusion.content not in had))
+    new = list(dict.fromkeys(conclusion.content for conclusion in reversed(theirs) if conclusion.content not in had))
     if new:
         await honcho.post("/peers", {"id": peer}, Resource)
     for start in range(0, len(new), PAGE_SIZE):
