@@ -7,12 +7,12 @@ from django.db import transaction
 from yarl import URL
 
 from connectors.catalog.honcho import clean_workspace_id
-from core import audit
+from core import audit, redaction
 from core.addresses import clean_url, same_origin
 from core.errors import Refused
 from core.models import Person
 from core.text import clean_key, clean_text
-from memory import outbox, policy, remarks, scrubbing, sharing
+from memory import outbox, policy, remarks, sharing
 from memory.models import MemorySettings, OptOut, Provider, Recording
 from memory.participants import Agent
 
@@ -67,7 +67,7 @@ def save(*, actor: Person | None, change: Change) -> MemorySettings:
             new["API key"] = "replaced"
         audit.record_change(actor, "settings.changed", "changed the memory settings", before=old, after=new)
     if after.is_enabled:
-        scrubbing.warm_up()
+        redaction.warm_up()
     return after
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from django.conf import settings
 
 from connectors.notes.recall import best_notes
-from core import loop
+from core import loop, redaction
 from core.db.threads import in_thread
 from core.jsontext import JsonObject
 from core.models import Person
@@ -27,6 +27,7 @@ from memory.patience import Patience
 # Honcho silently ignores a query of over 8,192 tokens, and a character can take four.
 PROMPT_CHARACTERS = 1500
 MOST_NOTES = 20
+STILL_LOADING = "Doorkeep was still loading its credential scanner, and recalls nothing without it."
 
 _KEY_CHARACTERS = string.ascii_letters + string.digits + string.punctuation
 _patience: defaultdict[str, Patience] = defaultdict(Patience)
@@ -58,13 +59,12 @@ async def recall(question: Question) -> Recalled:
     started, config, framed, error = time.monotonic(), None, Framed(), ""
     try:
         if config := await policy.for_run(question.agent, question.person):
-            await scrubbing.ready()
             async with asyncio.timeout(settings.RECALL_SECONDS):
                 framed = await _recall(config, question)
     except HonchoError as failure:
         error = str(failure)
     except TimeoutError:
-        error = "The provider did not answer in time."
+        error = "The provider did not answer in time." if redaction.is_warm() else STILL_LOADING
     except Exception as failure:
         # Only its kind is logged, since an exception's own words may quote what was recalled.
         logger.error("Recall failed with %s", type(failure).__name__)

@@ -1,11 +1,9 @@
 """Taking credentials out of whatever goes to a provider or comes back from one."""
 
-import asyncio
-import importlib
 from collections.abc import Iterable
-from functools import cache
 
 from connectors import credentials
+from connectors.striking import struck
 from core import redaction
 from core.text import clean_text
 from memory import policy
@@ -17,41 +15,27 @@ MOST_KNOWN_HARMLESS = 50_000
 _harmless: set[int] = set()
 
 
-@cache
-def warm_up() -> None:
-    """Load what the first recall would otherwise wait for."""
-    redaction.warm_up()
-    importlib.import_module("httpx_aiohttp")
-
-
 def warm_up_if_enabled() -> None:
-    if not warm_up.cache_info().currsize and policy.saved().is_enabled:
-        warm_up()
-
-
-async def ready() -> None:
-    if not warm_up.cache_info().currsize:
-        await asyncio.to_thread(warm_up)
+    if not redaction.is_warm() and policy.saved().is_enabled:
+        redaction.warm_up()
 
 
 def scrub(text: str, config: MemorySettings) -> str:
-    """It takes CPU time, so keep it off the loop."""
-    return redaction.redact(_without_own_key(text, config))
+    """It takes CPU time, and waits while the scanner loads, so keep it off the loop."""
+    return redaction.redact(*_without_own_key([text], config))
 
 
 def scrub_facts(facts: Iterable[str], config: MemorySettings) -> list[str]:
     """Runs recall mostly the same facts, so only new ones are scanned: together, and one by one if that finds any."""
     if len(_harmless) > MOST_KNOWN_HARMLESS:
         _harmless.clear()
-    texts = [_without_own_key(fact, config) for fact in facts]
+    texts = _without_own_key(facts, config)
     new = [text for text in texts if hash(text) not in _harmless]
     redacted = {text: redaction.redact(text) for text in new} if redaction.find_credential("\n".join(new)) else {}
     _harmless.update(hash(text) for text in new if redacted.get(text, text) == text)
     return [redacted.get(text, text) for text in texts]
 
 
-def _without_own_key(text: str, config: MemorySettings) -> str:
-    text = clean_text(text)
-    for secret in credentials.secrets({"api_key": config.api_key} if config.api_key else {}):
-        text = text.replace(secret, redaction.REDACTED)
-    return text
+def _without_own_key(texts: Iterable[str], config: MemorySettings) -> list[str]:
+    secrets = credentials.secrets({"api_key": config.api_key} if config.api_key else {})
+    return [struck(clean_text(text), secrets) for text in texts]

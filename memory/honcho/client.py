@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import math
 from collections.abc import Coroutine
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import aiohttp
 import msgspec
@@ -16,9 +16,6 @@ from core.jsontext import JsonObject
 from memory.honcho.errors import HonchoError, NotHoncho, TurnedAway, Unreachable
 from memory.honcho.replies import Listing
 from memory.models import MemorySettings
-
-if TYPE_CHECKING:
-    import httpx
 
 T = TypeVar("T")
 
@@ -77,23 +74,25 @@ class Honcho:
         return await self._request_once(method, path, body, params)
 
     async def _request_once(self, method: str, path: str, body: JsonObject | None, params: JsonObject) -> bytes:
-        import httpx
-
         config = self._config
         url = config.url + (path if path.startswith("/v3") else f"/v3/workspaces/{config.workspace_id}{path}")
         headers = {"Authorization": f"Bearer {config.api_key}"} if config.api_key else {}
-        request = outbound.client(timeout=None).stream(method, url, json=body, params=params, headers=headers)
+        request = outbound.session().request(
+            method, url, json=body, params=params, headers=headers, allow_redirects=False
+        )
         try:
             async with asyncio.timeout(self._seconds), request as response:
-                content = await _read(response)
-        except (httpx.HTTPError, aiohttp.ClientError, OSError) as error:
+                content = await outbound.read(response, limit=settings.MAX_RESULT_BYTES)
+        except outbound.TooLarge:
+            raise NotHoncho from None
+        except (aiohttp.ClientError, OSError) as error:
             raise Unreachable(
                 outbound.describe(error),
                 is_unclear=not outbound.never_connected(error),
                 may_still_land=isinstance(error, TimeoutError),
             ) from None
-        if not response.is_success:
-            raise TurnedAway(response.status_code, content, response.headers.get("Retry-After", ""))
+        if response.status >= 300:
+            raise TurnedAway(response.status, content, response.headers.get("Retry-After", ""))
         return content
 
 
@@ -103,15 +102,6 @@ def run_or_refuse(requests: Coroutine[Any, Any, T]) -> T:
         return loop.run(requests)
     except HonchoError as error:
         raise Refused(str(error)) from None
-
-
-async def _read(response: "httpx.Response") -> bytes:
-    content = bytearray()
-    async for chunk in response.aiter_bytes():
-        content += chunk
-        if len(content) > settings.MAX_RESULT_BYTES:
-            raise NotHoncho
-    return bytes(content)
 
 
 def _decode(content: bytes, reply: type[T]) -> T:
