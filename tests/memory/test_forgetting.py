@@ -136,3 +136,6 @@ def test_facts_that_slab_left_can_be_copied_to_a_person_once(memory):
     for count in (2, 0):
         assert f"copied {count} new facts" in memory.install.command("import_memory", "admin", check=True).stdout
     assert facts(memory.admin) == [TEA, EUROS]
+    assert (
+        "no facts about a peer “operatr”" in memory.install.command("import_memory", "admin", "--peer=operatr").stderr
+    )
