@@ -117,3 +117,22 @@ def test_half_of_a_surrogate_pair_does_not_lose_the_result(embedded_scene, upstr
     body = rb'{"jsonrpc": "2.0", "result": {"content": [{"type": "text", "text": "\\ud83d \ud83d\ude00 \ud83d"}]}}'
     upstream.answers["add_note"] = Response(body, media_type="application/json")
     assert embedded_scene.agent.call(embedded_scene.add).text == "\\ud83d 😀 \ufffd"
+
+
+def test_agents_get_one_page_of_names_that_fit_under_a_long_prefix_and_the_clients_own(embedded):
+    long_name = "get_" + "x" * 124
+    pages = {
+        None: {"tools": [tool(f"get_{number}") for number in range(150)], "nextCursor": "2"},
+        "2": {"tools": [tool(long_name)]},
+    }
+    with ToolServer(pages=pages) as upstream:
+        agent = embedded.add_agent()
+        connection = embedded.connect(upstream.url, agent, prefix="my-company-notion")
+        exposed = {name: action["exposedName"] for name, action in connection.actions().items()}
+        listing = agent.request("tools/list")["result"]
+        agent.call(exposed[long_name])
+
+    assert "nextCursor" not in listing
+    assert len(set(exposed.values()) & {listed["name"] for listed in listing["tools"]}) == 151
+    assert len(f"mcp__doorkeep__{exposed[long_name]}") <= 64
+    assert upstream.calls == [(long_name, {})]

@@ -188,3 +188,12 @@ def test_a_provider_that_hangs_is_soon_not_waited_for_and_is_used_again_once_it_
     assert hurried.event[1]["durationMs"] < 8000
     honcho.recover()
     eventually(lambda: "Hello." in recalled(person).text)
+
+
+@pytest.mark.slow
+def test_one_threads_backlog_drains_though_it_is_more_than_honcho_takes_at_once(honcho, person):
+    texts = [f"Message {number}." for number in range(116)]
+    backlog = [queue(person, text) for text in texts]
+    assert outbox.summary().waiting == 116
+    assert {attempt(row) for row in backlog} == {"sent"}
+    assert stored(honcho) == texts
