@@ -13,10 +13,11 @@ from lucide.templatetags.lucide import lucide
 
 from connectors.upstream import text_of
 from core.models import Model
-from doorkeep.pages import forms, navigation, values
+from doorkeep.pages import navigation, values
+from doorkeep.pages.forms import widgets
 
 register = template.Library()
-register.filter("as_options", forms.as_options)
+register.filter("as_options", widgets.as_options)
 register.filter("reveal", values.reveal)
 register.filter("lay_out", values.lay_out)
 register.filter("text_of", text_of)

@@ -14,14 +14,10 @@ from core import people
 from core.models import ApiToken, Person, Role
 from doorkeep.accounts import sessions, sso
 from doorkeep.pages.access import Request, page
-from doorkeep.pages.forms import SecretInput, refusals_shown_on
+from doorkeep.pages.forms import refusals_shown_on
+from doorkeep.pages.forms.people import PasswordForm, ProfileForm
+from doorkeep.pages.forms.widgets import SecretInput
 from doorkeep.pages.navigation import Link
-from doorkeep.pages.views.signin import PasswordForm
-
-
-class ProfileForm(forms.Form):
-    name = forms.CharField(required=False)
-    email = forms.CharField(required=False, widget=forms.EmailInput)
 
 
 class ChangePasswordForm(PasswordForm):

@@ -10,7 +10,7 @@ from approvals.models import Call, Status
 from connectors.models import Connection
 from core.models import Role
 from doorkeep.pages.access import Request, page
-from doorkeep.pages.filters import one_of
+from doorkeep.pages.forms.filters import one_of
 from doorkeep.pages.navigation import Link
 from doorkeep.pages.paging import Page
 from doorkeep.records import timeline

@@ -18,7 +18,8 @@ from connectors import credentials
 from core import commands
 from core.models import Role
 from doorkeep.pages.access import Request, page
-from doorkeep.pages.forms import SecretInput, SecretTextarea, refusals_shown_on
+from doorkeep.pages.forms import refusals_shown_on
+from doorkeep.pages.forms.widgets import SecretInput, SecretTextarea, VerbatimInput
 from doorkeep.pages.navigation import Link
 from runs import adapters, queueing, setups
 from runs.models import Setup, Trigger
@@ -33,8 +34,10 @@ class AdapterForm(forms.Form):
     """It has the fields of all adapters, and each one shows only for the adapters that take it."""
 
     type = forms.ChoiceField(choices=lambda: [(key, adapter.name) for key, adapter in adapters.by_key().items()])
-    url = forms.CharField(label="URL", required=False, widget=forms.TextInput({"inputmode": "url"}))
-    model = forms.CharField(required=False, help_text="Its name at that endpoint. It must be able to call tools.")
+    url = forms.CharField(label="URL", required=False, widget=VerbatimInput({"inputmode": "url"}))
+    model = forms.CharField(
+        required=False, widget=VerbatimInput, help_text="Its name at that endpoint. It must be able to call tools."
+    )
     api_key = forms.CharField(
         label="API key", required=False, widget=SecretInput, help_text="A local model usually needs none."
     )
@@ -44,9 +47,14 @@ class AdapterForm(forms.Form):
         widget=SecretTextarea,
         help_text="Optional. One on each line, as Name: value.",
     )
-    command = forms.CharField(required=False, help_text="The program and its arguments. There is no shell.")
+    command = forms.CharField(
+        required=False, widget=VerbatimInput, help_text="The program and its arguments. There is no shell."
+    )
     folder = forms.CharField(
-        label="Working folder", required=False, help_text="Without one, each run starts in an empty folder of its own."
+        label="Working folder",
+        required=False,
+        widget=VerbatimInput,
+        help_text="Without one, each run starts in an empty folder of its own.",
     )
     environment = forms.CharField(
         label="Secret variables",

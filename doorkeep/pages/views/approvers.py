@@ -11,7 +11,8 @@ from approvals.models import OwnRequests
 from connectors.models import Connection
 from core.models import Role
 from doorkeep.pages.access import Request, page
-from doorkeep.pages.forms import Checkboxes, Choices, refusals_shown_on
+from doorkeep.pages.forms import refusals_shown_on
+from doorkeep.pages.forms.widgets import Checkboxes, Choices
 from doorkeep.pages.navigation import Link
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from agents.models import Agent
 from core.models import Person, Role, Topic
 from doorkeep.pages.access import Request, page
-from doorkeep.pages.filters import one_of
+from doorkeep.pages.forms.filters import one_of
 from doorkeep.pages.navigation import Link
 from doorkeep.pages.paging import Page
 from doorkeep.records import export

@@ -10,7 +10,7 @@ from core.errors import Conflict
 from core.models import Role
 from doorkeep.pages.access import Request, page
 from doorkeep.pages.forms import refusals_shown_on
-from doorkeep.pages.instruction_editor import InstructionsForm
+from doorkeep.pages.forms.instructions import InstructionsForm
 from doorkeep.pages.views.permissions import render_tab
 
 

@@ -15,8 +15,8 @@ from core import install
 from core.errors import Refused
 from core.models import Role
 from doorkeep.pages.access import Request, page
-from doorkeep.pages.connection_forms import ConnectForm, ConnectionSettingsForm
 from doorkeep.pages.forms import refusals_shown_on
+from doorkeep.pages.forms.connections import ConnectForm, ConnectionSettingsForm
 from doorkeep.pages.navigation import Link
 from doorkeep.pages.views import credentials
 

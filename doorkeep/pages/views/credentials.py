@@ -17,8 +17,8 @@ from connectors.oauth import sign_in
 from core.errors import Refused
 from core.models import Person, Role
 from doorkeep.pages.access import Request, page
-from doorkeep.pages.credential_forms import CredentialForm, HoldersForm
 from doorkeep.pages.forms import refusals_shown_on
+from doorkeep.pages.forms.credentials import CredentialForm, HoldersForm
 from doorkeep.pages.navigation import Link
 
 TAB = "connection-credentials"

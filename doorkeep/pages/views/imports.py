@@ -12,7 +12,7 @@ from connectors.importing import preview
 from core.models import Role
 from doorkeep.pages.access import Request, page
 from doorkeep.pages.forms import refusals_shown_on
-from doorkeep.pages.import_forms import ChoiceForm, SourceForm, fingerprint
+from doorkeep.pages.forms.imports import ChoiceForm, SourceForm, fingerprint
 
 
 @page(Role.ADMIN)

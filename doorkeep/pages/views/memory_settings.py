@@ -13,9 +13,10 @@ from django.views.decorators.http import require_POST
 from connectors.models import Connection
 from core.models import Person, Role
 from doorkeep.pages.access import Request, page
-from doorkeep.pages.forms import Choices, SecretInput, refusals_shown_on
+from doorkeep.pages.forms import refusals_shown_on
+from doorkeep.pages.forms.widgets import Choices, SecretInput, VerbatimInput
+from doorkeep.pages.forms.workspace_sharing import ConfirmsSharing
 from doorkeep.pages.navigation import Link
-from doorkeep.pages.workspace_sharing import ConfirmsSharing
 from memory import configuration, outbox, policy, sharing
 from memory.honcho import workspaces
 from memory.models import MemorySettings, Provider
@@ -28,10 +29,12 @@ class MemoryForm(ConfirmsSharing):
     url = forms.CharField(
         label="Honcho URL",
         required=False,
-        widget=forms.TextInput({"inputmode": "url", "spellcheck": "false"}),
+        widget=VerbatimInput({"inputmode": "url"}),
         help_text="Its REST API, not its MCP server.",
     )
-    workspace_id = forms.CharField(label="Workspace ID", required=False, help_text="Best used for nothing else.")
+    workspace_id = forms.CharField(
+        label="Workspace ID", required=False, widget=VerbatimInput, help_text="Best used for nothing else."
+    )
     api_key = forms.CharField(label="API key", required=False, widget=SecretInput, help_text="If the server needs one.")
     clears_key = forms.BooleanField(label="Remove the saved Honcho key", required=False)
     max_context_tokens = forms.IntegerField(

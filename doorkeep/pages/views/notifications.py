@@ -15,7 +15,8 @@ from core.models import Person, Role
 from doorkeep.notifications import channels, delivery
 from doorkeep.notifications.models import Channel, Kind
 from doorkeep.pages.access import Request, page
-from doorkeep.pages.forms import Choices, SecretInput, refusals_shown_on
+from doorkeep.pages.forms import refusals_shown_on
+from doorkeep.pages.forms.widgets import Choices, SecretInput
 from doorkeep.pages.navigation import Link
 
 TEAM = "team"

@@ -13,9 +13,10 @@ from core import people, signin
 from core.models import Person, Role
 from core.text import clean_line
 from doorkeep.pages.access import Request, page
-from doorkeep.pages.forms import Choices, refusals_shown_on
+from doorkeep.pages.forms import refusals_shown_on
+from doorkeep.pages.forms.people import ProfileForm
+from doorkeep.pages.forms.widgets import Choices
 from doorkeep.pages.navigation import Link
-from doorkeep.pages.views.account import ProfileForm
 
 
 class PersonForm(ProfileForm):

@@ -17,9 +17,9 @@ from core import jsontext
 from core.models import Role
 from doorkeep.pages.access import Request, page
 from doorkeep.pages.action_groups import groups_of
-from doorkeep.pages.connection_forms import AccessForm, ConfigForm, PinForm
 from doorkeep.pages.forms import refusals_shown_on
-from doorkeep.pages.instruction_editor import InstructionsForm
+from doorkeep.pages.forms.instructions import InstructionsForm
+from doorkeep.pages.forms.permissions import AccessForm, ConfigForm, PinForm
 from doorkeep.pages.navigation import Link
 
 

@@ -19,7 +19,8 @@ from core.jsontext import JsonObject
 from core.models import Role
 from core.text import clean_line, clean_text
 from doorkeep.pages.access import Request, page
-from doorkeep.pages.forms import Choices, LongSelect, refusals_shown_on
+from doorkeep.pages.forms import refusals_shown_on
+from doorkeep.pages.forms.widgets import Choices, LongSelect
 
 _EMPTY_ROW = ("", Operator.EQUALS.value, "")
 

@@ -5,15 +5,13 @@ from django.urls import path
 
 from core import install
 from core.models import Role
-from doorkeep.pages import navigation
 from doorkeep.pages.access import Request, page
 from doorkeep.pages.navigation import Link
 
 
 @page(Role.VIEWER)
 def first_tab(request: Request) -> HttpResponse:
-    tabs = navigation.links_at("settings", request)
-    return redirect(tabs[0]["url"] if tabs else "home")
+    return redirect("account")
 
 
 @page(Role.ADMIN)

@@ -1,5 +1,4 @@
 from django import forms
-from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView, LogoutView
 from django.db import transaction
@@ -9,20 +8,12 @@ from django.urls import path
 
 from core import first_admin, signin, tokens
 from doorkeep.accounts import sessions, sso
-from doorkeep.pages.forms import SecretInput, refusals_shown_on
+from doorkeep.pages.forms import refusals_shown_on
+from doorkeep.pages.forms.people import PasswordForm
 
 
 class SignInForm(AuthenticationForm):
     error_messages = {**AuthenticationForm.error_messages, "invalid_login": "The username or the password is wrong."}
-
-
-class PasswordForm(forms.Form):
-    password = forms.CharField(
-        strip=False,
-        widget=SecretInput,
-        validators=[password_validation.validate_password],
-        help_text="At least 10 characters.",
-    )
 
 
 class FirstAdminForm(PasswordForm):

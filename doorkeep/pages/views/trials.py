@@ -19,7 +19,7 @@ from core.jsontext import JsonObject
 from core.models import Role
 from doorkeep.pages.access import Request, page
 from doorkeep.pages.forms import refusals_shown_on
-from doorkeep.pages.trial_form import TrialForm
+from doorkeep.pages.forms.trials import TrialForm
 
 
 @page(Role.OPERATOR)

@@ -6,13 +6,12 @@ from django import forms
 from django.conf import settings
 from django.template.defaultfilters import filesizeformat
 
-from connectors.choices import StartingPermissions
 from connectors.importing.preview import Preview
 from core import jsontext
 from core.crypto import keys
 from core.errors import Refused
-from doorkeep.pages.connection_forms import AccessForm
-from doorkeep.pages.forms import Choices, SecretInput, SecretTextarea
+from doorkeep.pages.forms.permissions import NewAccessForm
+from doorkeep.pages.forms.widgets import SecretInput, SecretTextarea
 
 
 class SourceForm(forms.Form):
@@ -36,11 +35,7 @@ class SourceForm(forms.Form):
         return file.read()
 
 
-class ChoiceForm(AccessForm):
-    starting_permissions = forms.ChoiceField(
-        choices=StartingPermissions.choices, initial=StartingPermissions.RECOMMENDED, widget=Choices
-    )
-
+class ChoiceForm(NewAccessForm):
     def __init__(self, preview: Preview, data: Any = None) -> None:
         super().__init__(data)
         self.preview = preview

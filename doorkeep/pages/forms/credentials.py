@@ -9,7 +9,7 @@ from connectors.connector import Connector
 from connectors.models import Connection
 from core import commands
 from core.models import Person
-from doorkeep.pages.forms import Checkboxes, Choices, SecretInput, SecretTextarea
+from doorkeep.pages.forms.widgets import Checkboxes, Choices, SecretInput, SecretTextarea
 
 
 class HoldersForm(forms.Form):

@@ -1,22 +1,17 @@
-"""How forms look, and how a service's refusal lands beside its field."""
-
-from collections.abc import Iterator
-from contextlib import contextmanager
 from html import escape
 from typing import Any
 
 from django import forms
-from django.forms.renderers import TemplatesSetting
 from django.forms.utils import flatatt
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from core.errors import Refused
 
+class VerbatimInput(forms.TextInput):
+    """For addresses, commands and ids, which a phone must not capitalise or correct."""
 
-class Renderer(TemplatesSetting):
-    form_template_name = "forms/form.html"
-    field_template_name = "forms/field.html"
+    def __init__(self, attrs: dict[str, Any] | None = None) -> None:
+        super().__init__({"spellcheck": "false", "autocapitalize": "off", **(attrs or {})})
 
 
 class SecretInput(forms.PasswordInput):
@@ -62,12 +57,3 @@ class Checkboxes(forms.CheckboxSelectMultiple):
         listed = format_html_join("", '<label><input type="checkbox" name="{}" value="{}"{}>{}</label>', boxes)
         none_yet = format_html('<p class="help">{}</p>', "There are none to choose from yet.")
         return format_html('<div class="choices">{}</div>', listed or none_yet)
-
-
-@contextmanager
-def refusals_shown_on(form: forms.BaseForm) -> Iterator[None]:
-    """Return from inside the block on success. After a refusal, the code below it renders the form again."""
-    try:
-        yield
-    except Refused as refusal:
-        form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))

@@ -8,7 +8,7 @@ from agents.models import Agent
 from connectors.models import Connection
 from core import jsontext
 from core.jsontext import JsonObject
-from doorkeep.pages.forms import LongSelect
+from doorkeep.pages.forms.widgets import LongSelect
 
 MOST_FIELDS = 100
 LEFT_OUT = object()

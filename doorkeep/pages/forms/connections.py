@@ -5,9 +5,6 @@ from typing import Any
 
 from django import forms
 
-from agents.models import Agent
-from agents.sharing import Audience
-from connectors import pins
 from connectors.choices import StartingPermissions
 from connectors.connector import Connector
 from connectors.details import Details
@@ -15,11 +12,11 @@ from connectors.instructions import MAX_CHARACTERS, Change
 from connectors.models import Connection
 from connectors.oauth import setup
 from connectors.stdio import commands
-from doorkeep.pages.credential_forms import HoldersForm, SecretFields
-from doorkeep.pages.forms import Checkboxes, Choices, SecretInput
-from doorkeep.pages.workspace_sharing import ConfirmsSharing
+from doorkeep.pages.forms.credentials import HoldersForm, SecretFields
+from doorkeep.pages.forms.permissions import ConfigForm, NewAccessForm
+from doorkeep.pages.forms.widgets import Choices, SecretInput, VerbatimInput
+from doorkeep.pages.forms.workspace_sharing import ConfirmsSharing
 
-_AS_TYPED = {"spellcheck": "false", "autocapitalize": "off"}
 _OAUTH_FIELDS = ("client_id", "client_secret", "scope")
 _FIELDS_BY_KIND = {
     "key": {"url", "api_key", "headers"},
@@ -29,73 +26,24 @@ _FIELDS_BY_KIND = {
 _KIND_FIELDS = set().union(*_FIELDS_BY_KIND.values())
 
 
-class AccessForm(forms.Form):
-    audience = forms.ChoiceField(
-        label="Which agents can use it",
-        choices=[("all", "All agents, including later ones"), ("chosen", "Only the agents I choose")],
-        initial="all",
-        widget=Choices,
-    )
-    agents = forms.ModelMultipleChoiceField(Agent.objects.live().only("name"), required=False, widget=Checkboxes)
-
-    def chosen_agents(self) -> Audience:
-        return "all" if self.cleaned_data["audience"] == "all" else list(self.cleaned_data["agents"])
-
-
-class ConfigForm(ConfirmsSharing):
-    def __init__(self, connector: Connector, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.connector = connector
-        for field in connector.config_fields:
-            kind = forms.BooleanField if field.kind == "switch" else forms.CharField
-            self.fields[field.key] = kind(label=field.label, help_text=field.help_text, required=field.is_required)
-        self.order_fields([field.key for field in connector.config_fields])
-
-    @property
-    def config_fields(self) -> list[forms.BoundField]:
-        return [self[field.key] for field in self.connector.config_fields]
-
-    def config_details(self) -> dict[str, Any]:
-        typed = self.cleaned_data
-        config = {field.key: typed[field.key] for field in self.connector.config_fields}
-        return {"config": config, "confirm_shared_workspace": typed["confirm_shared_workspace"]}
-
-
-class PinForm(forms.Form):
-    argument = forms.ChoiceField()
-    value = forms.CharField(required=False, widget=forms.TextInput(_AS_TYPED), help_text="Text, or else JSON.")
-
-    def __init__(self, connection: Connection, data: Any = None) -> None:
-        super().__init__(data)
-        self.arguments = pins.arguments_of(connection)
-        taken = connection.connector.pins(connection.config)
-        field = self.fields["argument"]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = [("", "Choose one"), *((name, name) for name in self.arguments if name not in taken)]
-
-    def details(self) -> Details:
-        name, typed = self.cleaned_data["argument"], self.cleaned_data["value"]
-        return Details(pinned_arguments={name: pins.parse_value(name, typed, self.arguments)})
-
-
 class ServerFields(SecretFields):
     name = forms.CharField(required=False)
-    url = forms.CharField(label="URL", required=False, widget=forms.TextInput({"inputmode": "url", **_AS_TYPED}))
+    url = forms.CharField(label="URL", required=False, widget=VerbatimInput({"inputmode": "url"}))
     command = forms.CharField(
         required=False,
-        widget=forms.TextInput(_AS_TYPED),
+        widget=VerbatimInput,
         help_text="It runs on Doorkeep's machine, without a shell. Write paths in full.",
     )
     client_id = forms.CharField(
         required=False,
-        widget=forms.TextInput(_AS_TYPED),
+        widget=VerbatimInput,
         help_text="Leave it empty, and Doorkeep registers itself with the server.",
     )
     client_secret = forms.CharField(required=False, widget=SecretInput)
     scope = forms.CharField(
         label="Scopes",
         required=False,
-        widget=forms.TextInput(_AS_TYPED),
+        widget=VerbatimInput,
         help_text="With spaces between them. Leave it empty for those that the server asks for.",
     )
     tool_prefix = forms.CharField(label="Tool prefix", required=False, help_text="Agents see each tool as prefix_name.")
@@ -120,7 +68,7 @@ class ServerFields(SecretFields):
         return {"name": typed["name"] or None, **address, **self.secrets()}
 
 
-class ConnectForm(ConfigForm, ServerFields, AccessForm, HoldersForm):
+class ConnectForm(ConfigForm, ServerFields, NewAccessForm, HoldersForm):
     kind = forms.ChoiceField(
         label="Kind of server",
         choices=[
@@ -139,9 +87,6 @@ class ConnectForm(ConfigForm, ServerFields, AccessForm, HoldersForm):
         strip=False,
         widget=forms.Textarea({"rows": 7, "data-limit": MAX_CHARACTERS}),
         help_text="Added to the prompt of each agent that can use this connection. It grants no access.",
-    )
-    starting_permissions = forms.ChoiceField(
-        choices=StartingPermissions.choices, initial=StartingPermissions.RECOMMENDED, widget=Choices
     )
 
     def __init__(self, connector: Connector, *args: Any, **kwargs: Any) -> None:

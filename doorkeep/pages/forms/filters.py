@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 
-from doorkeep.pages.forms import LongSelect
+from doorkeep.pages.forms.widgets import LongSelect
 
 
 def one_of(rows: QuerySet[Any], shown: str, *, label: str) -> forms.ChoiceField:
