@@ -1,5 +1,6 @@
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import render
 
 
@@ -19,7 +20,14 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return _explain(request, 403, "This form has expired", "Go back, reload the page and send it again.")
+    if not request.headers.get("HX-Request"):
+        return _explain(request, 403, "This form has expired", "Go back, reload the page and send it again.")
+    # Signing in replaces the token. A page that was open before takes the new one, and so keeps its drafts.
+    return JsonResponse({"detail": "The form had expired. Send it again.", "csrf": get_token(request)}, status=403)
+
+
+def signed_out() -> HttpResponse:
+    return JsonResponse({"detail": "You are signed out."}, status=401)
 
 
 def _explain(request: HttpRequest, status: int, title: str, text: str) -> HttpResponse:

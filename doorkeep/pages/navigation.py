@@ -13,7 +13,7 @@ from core.models import Model, Person, Role
 from doorkeep.operations import presence
 from doorkeep.pages import views
 
-Place = Literal["sidebar", "agent", "connection", "settings"]
+Place = Literal["sidebar", "agent", "connection", "memory", "settings"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Link:
     shown_to: Role | Callable[[Person], bool] = Role.VIEWER
     # For a tab that only some agents or connections have.
     applies_to: Callable[[Any], bool] = lambda subject: True
+    # The names of pages that belong under this link, though their addresses don't start with its own.
+    adopts: tuple[str, ...] = ()
 
     def is_for(self, person: Person) -> bool:
         return person.has_role(self.shown_to) if isinstance(self.shown_to, Role) else self.shown_to(person)
@@ -39,7 +41,8 @@ def links_at(place: Place, request: Any, subject: Model | None = None) -> list[d
     here = [link for link in _all() if link.place == place and link.applies_to(subject)]
     found = [(link, reverse(link.url_name, args=[subject.pk] if subject else [])) for link in here]
     starts = [url for _, url in found if request.path == url or (url != "/" and request.path.startswith(url))]
-    current = max(starts, key=len, default=None)
+    adopters = [url for link, url in found if request.resolver_match.url_name in link.adopts]
+    current = max(adopters or starts, key=len, default=None)
     return [
         {"label": link.label, "icon": link.icon, "url": url, "is_current": url == current, "is_inbox": link is INBOX}
         for link, url in found

@@ -131,3 +131,30 @@ def test_two_thousand_actions_come_a_hundred_at_a_time(upstream, open_tab):
     page.get_by_role("button", name="Set all read actions to Off").click()
     expect(group(page, "Read")).to_contain_text("2,000 Off")
     assert set(permissions(connection).values()) == {"off"}
+
+
+def test_setting_all_leaves_off_what_would_get_around_the_workspace(embedded, open_tab, honcho):
+    was_on = embedded.admin.get("/settings")["memoryConnectors"]
+    embedded.admin.patch("/settings", {"memoryConnectors": True})
+    connection = embedded.connect(
+        honcho.mcp_url, connector="honcho", apiKey=honcho.admin_key, config={"workspaceId": "team"}
+    )
+    embedded.admin.patch("/settings", {"memoryConnectors": was_on})
+    page, _ = open_tab()
+    page.goto(f"/connectors/{connection.id}/")
+    page.get_by_role("button", name="Set all read actions to Ask first").click()
+    expect(page.get_by_text("list_workspaces stays Off")).to_be_visible()
+    assert (permissions(connection)["search"], permissions(connection)["list_workspaces"]) == ("ask", "off")
+
+
+def test_searching_a_long_list_of_agents_keeps_the_hidden_ones_chosen(embedded, open_tab):
+    *_, chosen, wanted = (embedded.add_agent(f"Regional agent {number}") for number in range(13))
+    page, connection = open_tab("admin", chosen)
+    boxes = page.get_by_role("group", name="Agents", exact=True).get_by_role("checkbox")
+    expect(boxes.first).to_have_value(chosen.id)
+    page.get_by_label("Search this list").fill(" REGIONAL agent 12")
+    page.get_by_label("Search this list").press("Enter")
+    boxes.check()
+    page.get_by_role("button", name="Save access").click()
+    expect(page.get_by_text("Agent access is saved")).to_be_visible()
+    assert set(embedded.admin.get(connection.path)["agents"]) == {chosen.id, wanted.id}

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.grants.test_stdio import COMMAND, TOKEN
 from tests.harness.browser import sign_in
+from tests.harness.tool_server import ToolServer
 
 pytestmark = pytest.mark.slow
 
@@ -98,3 +99,20 @@ def test_an_admin_pins_and_unpins_an_argument(install, new_page, upstream):
     pins.get_by_role("button", name="Unpin").click()
     expect(page.get_by_text("Agents choose that argument again")).to_be_visible()
     assert install.admin.get(connection.path)["pinnedArguments"] == {}
+
+
+def test_the_settings_ask_for_a_key_only_when_the_server_moves(install, new_page, upstream):
+    upstream.key = "old-key"
+    connection, page = install.connect(upstream.url, apiKey=upstream.key), new_page(install)
+    sign_in(page, install, "admin")
+    page.goto(f"/connectors/{connection.id}/settings/")
+    expect(page.get_by_label("API key")).to_have_count(0)
+    with ToolServer(key="new-key") as moved:
+        page.get_by_label("URL").fill(moved.url)
+        page.get_by_role("button", name="Save settings").click()
+        expect(page.get_by_role("alert")).to_contain_text("enter the key again")
+        assert moved.requests == []
+        page.get_by_label("API key").fill("new-key")
+        page.get_by_role("button", name="Save settings").click()
+        expect(page.get_by_text("The settings are saved")).to_be_visible()
+    assert install.admin.get(connection.path)["url"] == moved.url

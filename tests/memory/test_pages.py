@@ -95,6 +95,20 @@ def test_a_person_searches_previews_and_forgets(memory, page):
     expect(page.locator("#reports")).to_contain_text("Nothing of it remains")
 
 
+def test_deleting_a_note_also_erases_the_remark_that_it_came_from(memory, page):
+    memory.configure(provider="builtin")
+    connection = memory.install.connect(None, memory.agent, connector="builtin")
+    memory.say(TEA)
+    memory.agent.call(connection.tool("remember"), text=TEA)
+    page.goto("/memory/")
+    expect(page.get_by_role("heading", name="Recent remarks")).to_be_visible()
+    page.get_by_role("link", name="Notes", exact=True).click()
+    expect(page.locator("nav [aria-current]")).to_have_text(["Memory", "Notes"])
+    page.get_by_role("listitem").filter(has_text=TEA).get_by_role("button", name="Delete").click()
+    expect(page.get_by_text("The note is deleted")).to_be_visible()
+    assert TEA not in memory.recalled(TEA)
+
+
 def test_the_page_opens_while_honcho_is_down(memory, page):
     with memory.honcho.stopped():
         page.goto("/memory/")

@@ -143,15 +143,23 @@ class ConnectionSettingsForm(ConfirmsSharing, ServerFields):
             "timeout_seconds": f"{connection.timeout_seconds:g}",
         }
         super().__init__(data, initial=initial)
-        fields, new = self.fields, "Your new" if connection.is_personal else "New"
-        fields["api_key"].label, fields["headers"].label = f"{new} API key", f"{new} headers"
-        fields["api_key"].help_text = "Leave it empty to keep the saved one. A new key is checked before it is saved."
+        fields = self.fields
         fields["client_secret"].label = "New client secret"
         self.kind = "command" if connection.command else "oauth" if connection.uses_oauth else "key"
         self.keep_what_applies(connection.connector, self.kind)
         fields.pop("environment", None)
         if connection.uses_oauth:
             fields["url"].help_text = "After a change, everyone must sign in again."
+        elif connection.takes_key:
+            self._ask_for_key_only_on_a_move()
+
+    def _ask_for_key_only_on_a_move(self) -> None:
+        """A key is replaced on the Credentials tab. But none follows a new host, so a move must bring its own."""
+        self.fields["api_key"].help_text = "For the new URL. On the same host, leave it empty to keep the saved one."
+        is_moving = self.is_bound and self["url"].data != self.initial["url"]
+        if not (is_moving or self.data.get("api_key") or self.data.get("headers")):
+            del self.fields["api_key"]
+            self.fields.pop("headers", None)
 
     def details(self) -> Details:
         typed = self.cleaned_data

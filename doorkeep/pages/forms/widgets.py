@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 from django.forms.utils import flatatt
+from django.template.loader import render_to_string
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
@@ -49,11 +50,16 @@ class LongSelect(forms.Select):
 
 
 class Checkboxes(forms.CheckboxSelectMultiple):
-    """Without a template for each, which is slow for a thousand."""
+    """Without a template for each, which is slow for a thousand. A long list has a search, and the ticked first."""
+
+    MOST_WITHOUT_SEARCH = 12
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         chosen = set(self.format_value(value) or ())
-        boxes: Any = ((name, key, " checked" if str(key) in chosen else "", label) for key, label in self.choices)
+        boxes = [(name, key, " checked" if str(key) in chosen else "", label) for key, label in self.choices]
+        is_many = len(boxes) > self.MOST_WITHOUT_SEARCH
+        if is_many:
+            boxes.sort(key=lambda box: not box[2])
         listed = format_html_join("", '<label><input type="checkbox" name="{}" value="{}"{}>{}</label>', boxes)
-        none_yet = format_html('<p class="help">{}</p>', "There are none to choose from yet.")
-        return format_html('<div class="choices">{}</div>', listed or none_yet)
+        context = {"name": name, "boxes": listed, "count": len(boxes), "is_many": is_many}
+        return render_to_string("forms/checkboxes.html", context)

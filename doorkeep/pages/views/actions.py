@@ -33,7 +33,7 @@ def set_permission(request: Request, connection_id: str) -> HttpResponse:
     was_new = action.is_new
     actions.set_permission(actor=request.user, actions=[action], permission=_chosen_permission(request))
     if not request.htmx:
-        return _back(request, connection, f"{action} is reviewed, and set to {action.get_permission_display()}.")
+        return _back(request, connection, _reviewed(action))
     context = {
         "connection": connection,
         "action": action,
@@ -46,14 +46,20 @@ def set_permission(request: Request, connection_id: str) -> HttpResponse:
 @page(Role.ADMIN)
 @require_POST
 def set_all(request: Request, connection_id: str) -> HttpResponse:
-    """New actions are left out: each needs a look of its own."""
+    """New actions are left out, and those that the connector keeps Off: each needs a look of its own."""
     connection = Connection.objects.live().get(pk=connection_id)
     listed = connection.actions.filter(is_withdrawn=False).defer("definition", "changed_definition")
     group = [action for action in listed if action.action_class == request.POST.get("class")]
-    reviewed, permission = [action for action in group if not action.is_new], _chosen_permission(request)
-    actions.set_permission(actor=request.user, actions=reviewed, permission=permission)
-    left_out = " New actions stay Off until you review them." if len(reviewed) < len(group) else ""
-    return _back(request, connection, f"{_actions(len(reviewed))} set to {permission.label}.{left_out}")
+    permission, reviewed = _chosen_permission(request), [action for action in group if not action.is_new]
+    risky = connection.connector.starts_off if permission != Permission.OFF else ()
+    kept_off = [action for action in reviewed if action.name in risky and action.permission == Permission.OFF]
+    chosen = [action for action in reviewed if action not in kept_off]
+    actions.set_permission(actor=request.user, actions=chosen, permission=permission)
+    news = [f"{_actions(len(chosen))} set to {permission.label}."]
+    news += [f"{action} stays Off until you switch it by itself." for action in kept_off]
+    if len(reviewed) < len(group):
+        news.append("New actions stay Off until you review them.")
+    return _back(request, connection, " ".join(news))
 
 
 @page(Role.ADMIN)
@@ -85,13 +91,17 @@ def accept(request: Request, connection_id: str) -> HttpResponse:
             actions.accept(actor=request.user, action=action, seen_digest=seen[action.pk])
     if len(chosen) > 1:
         return _back(request, connection, f"{_actions(len(chosen))} are reviewed.")
-    return _back(request, connection, f"{action} is reviewed, and set to {action.get_permission_display()}.")
+    return _back(request, connection, _reviewed(action))
 
 
 def _back(request: Request, connection: Connection, news: str) -> HttpResponse:
     """To the actions, which are at the foot of a long page."""
     messages.success(request, news)
     return redirect(f"{connection.get_absolute_url()}#actions")
+
+
+def _reviewed(action: Action) -> str:
+    return f"{action} is reviewed, and set to {action.get_permission_display()}."
 
 
 def _actions(count: int) -> str:

@@ -114,6 +114,6 @@ urlpatterns = [
     path("agents/<agent_id>/remove/", remove, name="agent-remove"),
 ]
 LINKS = [
-    Link("sidebar", 30, "Agents", "agents", "bot"),
+    Link("sidebar", 30, "Agents", "agents", "bot", adopts=("run",)),
     Link("agent", 90, "Settings", "agent-settings", shown_to=Role.ADMIN),
 ]

@@ -1,4 +1,4 @@
-"""The Memory page: what is remembered about the person who is looking, and forgetting it."""
+"""Memory → Long-term memory: what is remembered about the person who is looking, and forgetting it."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -63,7 +63,6 @@ def fact_list(request: Request) -> HttpResponse:
         return render(request, "memory/facts.html", {"error": str(refusal)})
     threads = _threads(fact.thread_id for fact in found.facts if fact.thread_id)
     context = {
-        "config": policy.saved(),
         "found": found,
         "facts": [(fact, threads.get(fact.thread_id or "")) for fact in found.facts],
         "search": asked["search"],
@@ -122,4 +121,7 @@ urlpatterns = [
     path("memory/forget/", forget, name="memory-forget"),
     path("memory/reports/", reports, name="memory-reports"),
 ]
-LINKS = [Link("sidebar", 50, "Memory", "memory", "brain")]
+LINKS = [
+    Link("sidebar", 50, "Memory", "memory", "brain", adopts=("notes", "connection-notes")),
+    Link("memory", 10, "Long-term memory", "memory"),
+]

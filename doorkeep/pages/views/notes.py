@@ -1,4 +1,4 @@
-"""A person's notes in built-in memory: all of them under Settings, and one connection's on its Notes tab."""
+"""Memory → Notes: what a person may read of built-in memory, in every connection or narrowed to one."""
 
 import re
 
@@ -17,6 +17,8 @@ from core.text import clean_line
 from doorkeep.pages.access import Request, page
 from doorkeep.pages.navigation import Link
 from doorkeep.pages.paging import Page, newest_first
+from memory import forgetting, policy
+from memory.models import Provider, Scope
 
 
 @page(Role.VIEWER)
@@ -26,7 +28,7 @@ def notes(request: Request, connection_id: str | None = None) -> HttpResponse:
         return _delete(request, connection_id)
     if not re.fullmatch(r"[0-9]{0,18}", request.GET.get("before", "")):
         raise BadRequest
-    visible, query = reading.visible_to(request.user, connection_id), clean_line(request.GET.get("q", ""))
+    visible, query = reading.visible_to(request.user, connection_id), clean_line(request.GET.get("search", ""))
     if query:
         shelves = reading.shelves_of(request.user, connection_id)
         shown = Page(search.search(shelves, query, limit=search.MAX_RESULTS), older_than=None, is_newest=True)
@@ -34,7 +36,6 @@ def notes(request: Request, connection_id: str | None = None) -> HttpResponse:
         shown = newest_first(request, visible)
     prefetch_related_objects(shown.rows, "connection", "author")
     context = {
-        "frame": "connectors/connection.html" if connection else "settings/base.html",
         "connection": connection,
         "query": query,
         "page": shown,
@@ -51,7 +52,10 @@ def _delete(request: Request, connection_id: str | None) -> HttpResponse:
         messages.success(request, f"{count:,} note{pluralize(count, ' is,s are')} deleted.")
         return redirect(request.path)
     note = reading.visible_to(request.user, connection_id).filter(id=clean_line(request.POST.get("note", ""))).first()
-    if note:
+    if note and note.owner_id and policy.saved().provider == Provider.BUILTIN:
+        # Runs would still be given the remark that the note came from.
+        forgetting.forget(request.user, Scope.FACT, note.id)
+    elif note:
         reading.delete(actor=request.user, note=note)
     messages.success(request, "The note is deleted." if note else "That note was already gone.")
     return redirect(request.get_full_path())
@@ -61,7 +65,4 @@ urlpatterns = [
     path("settings/notes/", notes, name="notes"),
     path("connectors/<connection_id>/notes/", notes, name="connection-notes"),
 ]
-LINKS = [
-    Link("settings", 15, "Your notes", "notes"),
-    Link("connection", 40, "Notes", "connection-notes", applies_to=lambda each: each.connector_key == "builtin"),
-]
+LINKS = [Link("memory", 20, "Notes", "notes", adopts=("connection-notes",))]

@@ -1,10 +1,5 @@
 // Small behaviours that any page can ask for with a data- attribute.
 
-function showError(text) {
-  const toast = Object.assign(document.createElement("p"), { className: "toast error", textContent: text });
-  document.getElementById("toasts").replaceChildren(toast);
-}
-
 // data-shown-when="name=value" follows another control of the same form.
 function showDependentParts() {
   for (const part of document.querySelectorAll("[data-shown-when]")) {
@@ -23,6 +18,12 @@ function countCharacters(textarea) {
   const [count, limit] = [[...textarea.value.trim()].length, Number(textarea.dataset.limit)];
   counter.textContent = `${count.toLocaleString("en")} / ${limit.toLocaleString("en")}`;
   counter.classList.toggle("over", count > limit);
+}
+
+// data-narrows hides the choices after it that lack the typed text. A hidden one that is ticked is still sent.
+function narrow(search) {
+  const wanted = search.value.trim().toLowerCase();
+  for (const choice of search.nextElementSibling.children) choice.hidden = !choice.textContent.toLowerCase().includes(wanted);
 }
 
 function countDown() {
@@ -52,16 +53,16 @@ document.addEventListener("htmx:load", () => {
 });
 setInterval(countDown, 1000);
 
-// On a phone these rows scroll sideways.
-for (const link of document.querySelectorAll("nav [aria-current]")) {
-  link.parentElement.scrollLeft = link.offsetLeft - link.parentElement.clientWidth / 3;
-}
-
 document.addEventListener("change", showDependentParts);
-document.addEventListener("input", ({ target }) => target.dataset.limit && countCharacters(target));
+document.addEventListener("input", ({ target }) => {
+  if (target.dataset.limit) countCharacters(target);
+  if ("narrows" in target.dataset) narrow(target);
+});
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && "narrows" in event.target.dataset) event.preventDefault();
+});
 
 document.addEventListener("click", ({ target }) => {
-  target.closest(".toast")?.remove();
   const button = target.closest("button");
   if (button && "copy" in button.dataset) copy(button);
   if (button?.dataset.fill) {
@@ -70,31 +71,4 @@ document.addEventListener("click", ({ target }) => {
     field.dispatchEvent(new Event("input", { bubbles: true }));
     field.focus();
   }
-});
-
-document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-});
-
-document.addEventListener("htmx:configRequest", ({ detail }) => {
-  detail.headers["X-CSRFToken"] = document.body.dataset.csrf;
-});
-
-document.addEventListener("htmx:afterSettle", ({ detail }) => {
-  if (detail.requestConfig?.verb === "post") detail.elt.querySelector("[role=alert]")?.scrollIntoView({ block: "center" });
-});
-
-// A save that failed must never look like one that worked. Typed text stays; a switch goes back.
-document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  const { elt, requestConfig, successful, xhr } = detail;
-  if (requestConfig.verb !== "post" || xhr.getResponseHeader("HX-Redirect")) return;
-  const switches = elt.matches("[type=checkbox]") ? [elt] : "resetOnFailure" in elt.dataset ? elt.querySelectorAll("input") : [];
-  for (const input of switches) {
-    if (successful) input.defaultChecked = input.checked;
-    else input.checked = input.defaultChecked;
-  }
-  if (successful) return;
-  const isExplained = xhr.getResponseHeader("Content-Type") === "application/json";
-  showError(`Not saved. ${isExplained ? JSON.parse(xhr.responseText).detail : "Doorkeep did not answer. Try again."}`);
 });
