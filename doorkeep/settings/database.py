@@ -1,5 +1,7 @@
 from typing import Any
 
+from django.core.exceptions import ImproperlyConfigured
+
 from doorkeep.settings.environment import HOME, env
 
 _SQLITE = {
@@ -12,7 +14,9 @@ _SQLITE = {
     },
 }
 
-_url = env.str("DATABASE_URL", "").strip()
+_url = env.str("DATABASE_URL", "")
+if _url and not _url.startswith(("postgresql://", "postgres://", "sqlite://")):
+    raise ImproperlyConfigured("DATABASE_URL looks like postgresql://user:password@host/database.")
 _database: dict[str, Any] = env.db_url_config(_url) if _url else {"NAME": HOME / "doorkeep.sqlite3"}
 if "postgres" in _database.get("ENGINE", ""):
     _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}

@@ -1,6 +1,7 @@
 """The environment, the data folder and the secret."""
 
 import re
+from configparser import ConfigParser
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,23 @@ from doorkeep import secret
 
 
 class Environment(environ.FileAwareEnv):
-    def get_value(self, var: str, *args: Any, **kwargs: Any) -> Any:
+    def get_value(self, var: str, cast: Any = None, default: Any = None, **_: Any) -> Any:
+        """django-environ's own reads `3,600` as 3.6, `15m` as 15, and `$abc` as the value of another variable."""
+        if not (text := self.ENVIRON.get(var, "").strip()):
+            return default
+        if cast is list:
+            return text.replace(",", " ").split()
         try:
-            return super().get_value(var, *args, **kwargs)
-        except ValueError as error:
-            raise ImproperlyConfigured(f"{var} can't be read: {error}") from None
+            return ConfigParser.BOOLEAN_STATES[text.lower()] if cast is bool else (cast or str)(text)
+        except (KeyError, ValueError):
+            wanted = "1 or 0" if cast is bool else "a number in plain digits"
+            raise ImproperlyConfigured(f"{var} is {wanted}, not “{text}”.") from None
+
+    def choice(self, var: str, *choices: str) -> str:
+        """The first is the default."""
+        if (chosen := self.str(var, choices[0]).lower()) not in choices:
+            raise ImproperlyConfigured(f"{var} is one of {', '.join(choices)}, not “{chosen}”.")
+        return chosen
 
 
 # Unlike django-environ's own reader, this one takes spaces around names and values.
@@ -29,18 +42,18 @@ HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 SECRET_FILE = HOME / "secret.key"
 NEXT_SECRET_FILE = HOME / "secret.next"
-_given_secret = env.str("DOORKEEP_SECRET_KEY", "").strip()
+_given_secret = env.str("DOORKEEP_SECRET_KEY", "")
 if 0 < len(_given_secret) < 32:
     raise ImproperlyConfigured("DOORKEEP_SECRET_KEY needs at least 32 random characters.")
 SECRET_KEY_IS_FROM_ENVIRONMENT = bool(_given_secret)
 SECRET_KEY = _given_secret or secret.read_or_create(SECRET_FILE)
 
-PUBLIC_URL = env.str("DOORKEEP_URL", "").strip().rstrip("/")
+PUBLIC_URL = env.str("DOORKEEP_URL", "").lower().rstrip("/")
 if PUBLIC_URL and not re.fullmatch(r"https?://[^/?#@\s]+", PUBLIC_URL):
     raise ImproperlyConfigured(
         "DOORKEEP_URL is a scheme and a host without a path, such as https://doorkeep.example.com."
     )
-REDIS_URL = env.str("REDIS_URL", "").strip()
+REDIS_URL = env.str("REDIS_URL", "")
 BANNER = env.str("DOORKEEP_BANNER", "")
 ALLOW_COMMANDS = env.bool("DOORKEEP_ALLOW_COMMANDS", False)
 

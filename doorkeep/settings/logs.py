@@ -1,5 +1,7 @@
 from doorkeep.settings.environment import env
 
+_level = env.choice("DOORKEEP_LOG_LEVEL", "warning", "debug", "info", "error", "critical")
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -13,9 +15,9 @@ LOGGING = {
         },
     },
     "handlers": {
-        "console": {"class": "logging.StreamHandler", "formatter": env.str("DOORKEEP_LOG_FORMAT", "text").lower()}
+        "console": {"class": "logging.StreamHandler", "formatter": env.choice("DOORKEEP_LOG_FORMAT", "text", "json")}
     },
-    "root": {"handlers": ["console"], "level": env.str("DOORKEEP_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["console"], "level": _level.upper()},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         # At lower levels these write URLs and bodies, which can hold secrets.

@@ -30,12 +30,12 @@ AXES_SENSITIVE_PARAMETERS = ["username", "current_password", "csrfmiddlewaretoke
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 
-OIDC_ISSUER = env.str("DOORKEEP_OIDC_ISSUER", "").strip().removesuffix("/.well-known/openid-configuration").rstrip("/")
-OIDC_RP_CLIENT_ID = env.str("DOORKEEP_OIDC_CLIENT_ID", "").strip()
-OIDC_RP_CLIENT_SECRET = env.str("DOORKEEP_OIDC_CLIENT_SECRET", "").strip()
-OIDC_NAME = env.str("DOORKEEP_OIDC_NAME", "").strip() or "single sign-on"
+OIDC_ISSUER = env.str("DOORKEEP_OIDC_ISSUER", "").removesuffix("/.well-known/openid-configuration").rstrip("/")
+OIDC_RP_CLIENT_ID = env.str("DOORKEEP_OIDC_CLIENT_ID", "")
+OIDC_RP_CLIENT_SECRET = env.str("DOORKEEP_OIDC_CLIENT_SECRET", "")
+OIDC_NAME = env.str("DOORKEEP_OIDC_NAME", "") or "single sign-on"
 OIDC_JOIN_DOMAINS = env.str("DOORKEEP_OIDC_JOIN_DOMAINS", "").lower().replace(",", " ").replace("@", " ").split()
-OIDC_JOIN_ROLE = env.str("DOORKEEP_OIDC_JOIN_ROLE", "").strip().lower() or "viewer"
+OIDC_JOIN_ROLE = env.str("DOORKEEP_OIDC_JOIN_ROLE", "").lower() or "viewer"
 OIDC_RP_SCOPES = "openid email profile"
 OIDC_USE_PKCE = True
 OIDC_AUTHENTICATION_CALLBACK_URL = "sso-callback"
