@@ -22,5 +22,5 @@ class Command(BaseCommand):
             raise CommandError(refusal) from None
 
     def progress(self, total: int) -> Callable[[int], None]:
-        bar: Any = click.progressbar(length=total, label=f"{total:,} rows", file=sys.stderr)
+        bar: Any = click.progressbar(length=total, label=f"Rows: {total:,}", file=sys.stderr)
         return self._progress_bars.enter_context(bar).update

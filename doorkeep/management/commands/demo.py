@@ -22,13 +22,15 @@ _OWN_SETTINGS = ("DOORKEEP_", "DATABASE_URL", "REDIS_URL")
 
 
 class Command(base.Command):
-    help = "Try Doorkeep in a throwaway install with a scripted agent. It needs no key, and touches none of your data."
+    help = "Open a throwaway install with a scripted agent. It needs no key, and touches none of your data."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=0, help="the port to listen on (default: any free one)")
 
     def handle(self, *, port: int, **_: Any) -> None:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, signal.default_int_handler)
+        self.stdout.write("Setting up a throwaway install, and playing the agent's first calls…")
         with suppress(KeyboardInterrupt), tempfile.TemporaryDirectory(prefix="doorkeep-demo-") as self._home:
             token = self._last_line_of("api_token", "demo", "--role", "admin")
             with self._start("serve", "--port", str(port)) as server:

@@ -10,7 +10,7 @@ from doorkeep.operations import existing
 
 
 class Command(base.Command):
-    help = "Print a one-time link with which a locked-out admin sets a new password, and lift every sign-in pause."
+    help = "Print a one-time link that sets a locked-out admin's password, and lift every sign-in pause."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username")
