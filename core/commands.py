@@ -5,8 +5,10 @@ import os
 import re
 import shlex
 import signal
+from asyncio.subprocess import DEVNULL, PIPE
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 
 from django.conf import settings
 
@@ -16,6 +18,8 @@ from core.text import clean_text, within
 NOT_ALLOWED = "Starting commands is off. To allow it, set DOORKEEP_ALLOW_COMMANDS=1 and restart Doorkeep."
 GRACE_SECONDS = 2
 
+# The second read returns when the input closes, which the kernel sees to however Doorkeep ends.
+_WATCHDOG = f"read group || exit; read _; kill -s TERM -- -$group && sleep {GRACE_SECONDS} && kill -s KILL -- -$group"
 _INHERITED = ("HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "TMPDIR", "TZ", "USER")
 _SHELL_OPERATORS = {"|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1"}
 _VARIABLE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -65,24 +69,47 @@ async def running(
     """The process, with a pipe for each stream. Leaving the block ends it, and all that it started."""
     if not settings.ALLOW_COMMANDS:
         raise NotStarted(NOT_ALLOWED)
-    pipe = asyncio.subprocess.PIPE
+    async with _watchdog() as watchdog:
+        try:
+            process = await asyncio.create_subprocess_exec(
+                *command,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=PIPE,
+                env=environment(variables),
+                cwd=folder,
+                start_new_session=True,
+                limit=longest_line,
+            )
+        except OSError as error:
+            raise NotStarted(f"“{command[0]}” could not be started: {_cause(error, folder)}.") from None
+        try:
+            watchdog.write(b"%d\n" % process.pid)
+            yield process
+        finally:
+            await _end_group(process)
+
+
+@asynccontextmanager
+async def _watchdog() -> AsyncIterator[asyncio.StreamWriter]:
+    """Takes the id of a process group, and ends that group should Doorkeep die inside the block, even by SIGKILL."""
+    shell = await asyncio.create_subprocess_exec(
+        "/bin/sh",
+        "-c",
+        _WATCHDOG,
+        stdin=PIPE,
+        stdout=DEVNULL,
+        stderr=DEVNULL,
+        env=environment({}),
+        start_new_session=True,
+    )
+    assert shell.stdin
     try:
-        process = await asyncio.create_subprocess_exec(
-            *command,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
-            env=environment(variables),
-            cwd=folder,
-            start_new_session=True,
-            limit=longest_line,
-        )
-    except OSError as error:
-        raise NotStarted(f"“{command[0]}” could not be started: {error.strerror}.") from None
-    try:
-        yield process
+        yield shell.stdin
     finally:
-        await _end_group(process)
+        with suppress(ProcessLookupError):
+            shell.kill()
+        await shell.wait()
 
 
 async def _end_group(process: asyncio.subprocess.Process) -> None:
@@ -94,6 +121,10 @@ async def _end_group(process: asyncio.subprocess.Process) -> None:
         _signal_group(process, signal.SIGKILL)
         # A stream that was left unread would keep its pipe open for good.
         process._transport.close()  # type: ignore[attr-defined]
+
+
+def _cause(error: OSError, folder: str | None) -> str:
+    return f"there is no folder {folder}" if folder and not Path(folder).is_dir() else str(error.strerror)
 
 
 def _signal_group(process: asyncio.subprocess.Process, number: int) -> None:
