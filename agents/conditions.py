@@ -10,7 +10,7 @@ from core import jsontext
 from core.jsontext import JsonObject
 
 # "/tmp/../etc" starts with "/tmp/", and isn't under it.
-_CLIMBS_OUT = re.compile(r"(^|[/\\])(\.|%2e){2}([/\\]|%2f|%5c|$)", re.IGNORECASE)
+_CLIMBS_OUT = re.compile(r"(^|[/\\]|%2f|%5c)(\.|%2e){2}([/\\]|%2f|%5c|$)", re.IGNORECASE)
 
 
 class Operator(models.TextChoices):
