@@ -52,7 +52,10 @@ def save(*, actor: Person, agent: Agent, change: Change) -> None:
         given["url"] = typed_or_saved(given["url"], old_url or "")
 
     is_another_agent = adapter.key != setup.adapter_key
-    setup.adapter_key, setup.options = adapter.key, adapter.clean(({} if is_another_agent else setup.options) | given)
+    kept = {} if is_another_agent else setup.options
+    setup.adapter_key, setup.options = adapter.key, adapter.clean(kept | given)
+    if "command" in given:
+        setup.options["command"] = commands.restored(setup.options["command"], kept.get("command", []))
     if not is_another_agent and old_url and not same_origin(old_url, setup.options["url"]):
         is_another_agent = True
         if old_credential and not given.keys() & SECRET_PARTS:

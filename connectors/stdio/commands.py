@@ -1,4 +1,4 @@
-"""A stdio server's command: where one may run, and which parts of it and of its environment are secret."""
+"""Where a stdio server may run, and which parts of any command and of its environment are secret."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -27,11 +27,15 @@ def why_unavailable() -> str:
 
 
 def clean(typed: str | Sequence[str], saved: Sequence[str]) -> list[str]:
-    """A word that `shown` had shortened, and that is still there, keeps its saved secret."""
-    hidden = [(word, real) for word, real in zip(shown(saved), saved, strict=True) if word != real]
     if reason := why_unavailable():
         raise Refused(reason, field="command")
-    words = commands.clean_command(typed)
+    return restored(commands.clean_command(typed), saved)
+
+
+def restored(typed: Sequence[str], saved: Sequence[str]) -> list[str]:
+    """A word that `shown` had shortened, and that is still there, keeps its saved secret."""
+    hidden = [(word, real) for word, real in zip(shown(saved), saved, strict=True) if word != real]
+    words = list(typed)
     for word, real in hidden:
         if word in words:
             words[words.index(word)] = real

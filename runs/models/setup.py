@@ -1,6 +1,7 @@
 from django.db import models
 
 from agents.models import Agent
+from connectors.stdio import commands
 from core import addresses
 from core.fields import EncryptedField
 from core.models import Model
@@ -31,3 +32,7 @@ class Setup(Model):
     @property
     def shown_url(self) -> str:
         return addresses.shown_url(self.options.get("url", ""))
+
+    @property
+    def shown_command(self) -> list[str]:
+        return commands.shown(self.options.get("command", []))

@@ -139,6 +139,7 @@ def _present(agent: Agent, reader: Person) -> AgentOut:
 def _present_adapter(setup: Setup, reader: Person) -> AdapterOut:
     details = setup.options | {
         "url": setup.shown_url or None,
+        "command": setup.shown_command or None,
         "has_api_key": "api_key" in setup.credential,
         "header_names": list(setup.credential.get("headers", {})),
         "variable_names": list(setup.credential.get("environment", {})),
