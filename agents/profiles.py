@@ -2,7 +2,6 @@
 
 from copy import copy
 from dataclasses import dataclass
-from itertools import count
 
 from django.db import transaction
 from django.utils import timezone
@@ -13,7 +12,7 @@ from agents.signals import agent_stopped
 from core import audit, policy_cache, redaction
 from core.errors import Refused
 from core.models import Person
-from core.text import clean_line, clean_name, clean_text, within
+from core.text import clean_line, clean_name, clean_text, first_free, within
 
 MAX_HOLD_SECONDS = 600
 MAX_EXPIRY_SECONDS = 30 * 24 * 3600
@@ -35,6 +34,13 @@ class Profile:
         # The audit log gets instructions redacted, and the scanner is too slow to load inside a transaction.
         if self.instructions:
             redaction.warm_up()
+
+
+def find(agent_id: str, *, field: str = "agent") -> Agent:
+    wanted = clean_line(agent_id)
+    if agent := Agent.objects.live().filter(pk=wanted).first():
+        return agent
+    raise Refused(f"There is no agent with the id “{wanted[:80]}”.", field=field)
 
 
 @transaction.atomic
@@ -104,7 +110,7 @@ def _apply(agent: Agent, profile: Profile) -> None:
 def _free_slug(name: str) -> str:
     stem = slugify(name, allow_unicode=True)[:80] or "agent"
     taken = set(Agent.objects.live().filter(slug__startswith=stem).values_list("slug", flat=True))
-    return next(slug for number in count(1) if (slug := stem if number == 1 else f"{stem}-{number}") not in taken)
+    return first_free(stem, taken, gap="-")
 
 
 def _record(actor: Person, kind: str, summary: str, *, before: Agent | None, after: Agent) -> None:

@@ -5,12 +5,12 @@ from typing import Literal
 
 from django.db import transaction
 
+from agents import profiles
 from agents.models import Agent
 from connectors import checking, connections, instructions
 from connectors.details import Details
 from connectors.models import Connection
 from core import audit
-from core.errors import Refused
 from core.models import Person
 
 # "all" includes agents that are added later.
@@ -18,12 +18,7 @@ Audience = Literal["all"] | list[Agent]
 
 
 def find_audience(ids: Literal["all"] | Collection[str]) -> Audience:
-    if ids == "all":
-        return "all"
-    live = Agent.objects.live().in_bulk()
-    if missing := set(ids) - live.keys():
-        raise Refused(f"There is no agent with the id “{min(missing)}”.", field="agents")
-    return [agent for agent in live.values() if agent.pk in ids]
+    return "all" if ids == "all" else [profiles.find(agent_id, field="agents") for agent_id in set(ids)]
 
 
 def connect(

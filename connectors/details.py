@@ -13,7 +13,7 @@ from connectors.oauth import setup
 from connectors.stdio import commands
 from core.addresses import clean_url, typed_or_saved
 from core.errors import Refused
-from core.text import clean_name
+from core.text import clean_name, first_free
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,8 +86,7 @@ def name_by_default(connection: Connection, *, has_prefix: bool) -> None:
     connector, others = connection.connector, Connection.objects.live()
     if not connection.name:
         name = _server_name(connection)[:70] if connector.is_custom else connector.name
-        namesakes = others.filter(name__startswith=name).count()
-        connection.name = f"{name} {namesakes + 1}" if namesakes else name
+        connection.name = first_free(name, set(others.values_list("name", flat=True)), gap=" ")
     if not has_prefix:
         taken = set(others.values_list("prefix", flat=True))
         stem = connection.name if connector.is_custom else connector.default_prefix or connector.key

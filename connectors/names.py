@@ -2,13 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from itertools import count
 
 from django.utils.text import slugify
 
 from core.errors import Refused
-from core.text import clean_line
+from core.text import clean_line, first_free
 
 # Clients add a prefix of their own, and some model providers stop at 64 characters.
 MAX_LENGTH = 46
@@ -43,7 +43,6 @@ def clean_prefix(typed: str) -> str:
     return prefix
 
 
-def suggest_prefix(name: str, taken: Container[str]) -> str:
+def suggest_prefix(name: str, taken: Iterable[str]) -> str:
     stem = slugify(name).replace("-", "_")[:16].strip("_") or "server"
-    candidates = (stem if number == 1 else f"{stem}{number}" for number in count(1))
-    return next(prefix for prefix in candidates if prefix not in taken and prefix != RESERVED_PREFIX)
+    return first_free(stem, {*taken, RESERVED_PREFIX}, gap="")

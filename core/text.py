@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Container
+from itertools import chain, count
 
 from core.errors import Refused
 
@@ -38,3 +40,8 @@ def within(text: str, limit: int, *, what: str, field: str) -> str:
     if len(text) > limit:
         raise Refused(f"{what} can have up to {limit:,} characters; this has {len(text):,}.", field=field)
     return text
+
+
+def first_free(stem: str, taken: Container[str], *, gap: str) -> str:
+    """The stem, or else the stem with the lowest number from 2 up that is not taken."""
+    return next(name for name in chain([stem], (f"{stem}{gap}{number}" for number in count(2))) if name not in taken)

@@ -5,11 +5,12 @@ from django.db.models import QuerySet
 from ninja import Query, Router
 from pydantic import Field
 
-from agents.models import Agent
+from agents import profiles
 from approvals import trials
 from connectors import actions
 from connectors.choices import ActionClass, Permission
 from connectors.models import Action, Connection
+from core.text import clean_line
 from doorkeep.api.auth import OPERATOR, VIEWER, Request
 from doorkeep.api.schema import In, Out, Page, Window, page
 
@@ -73,8 +74,8 @@ def change_action(request: Request, id: str, name: str, body: ActionChange) -> A
 @router.post("/connections/{id}/tests", response=TrialOut, auth=OPERATOR)
 def test_action(request: Request, id: str, body: Trial) -> TrialOut:
     """Really call the action, as the agent would for the caller. A request that this opens is not waited for."""
-    action = _actions_of(id).get(name=body.action)
-    agent = Agent.objects.live().get(pk=body.agent_id)
+    action = _actions_of(id).get(name=clean_line(body.action))
+    agent = profiles.find(body.agent_id)
     return TrialOut(result=trials.run(person=request.auth, agent=agent, action=action, arguments=body.arguments))
 
 

@@ -7,6 +7,7 @@ from ninja import Query, Router, Status
 from pydantic import Field
 
 from agents.models import Agent
+from core.text import clean_line
 from doorkeep.api.auth import ADMIN, VIEWER, Request
 from doorkeep.api.schema import In, Out, Page, Window, page
 from memory import configuration, facts, forgetting, policy, recall, remarks
@@ -94,7 +95,7 @@ def preview_recall(request: Request, body: Prompt) -> Preview:
 
 @router.post("/memory/forgettings", response={202: ForgettingOut})
 def forget(request: Request, body: NewForgetting) -> Status[ForgettingOut]:
-    return Status(202, _present(forgetting.forget(request.auth, body.scope, body.id)))
+    return Status(202, _present(forgetting.forget(request.auth, body.scope, clean_line(body.id))))
 
 
 @router.get("/memory/forgettings", response=Page[ForgettingOut])

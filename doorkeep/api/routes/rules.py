@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from ninja import Query, Router, Status
 from pydantic import Field
 
-from agents import conditions, rules
+from agents import conditions, profiles, rules
 from agents.conditions import Operator
 from agents.models import Agent, Rule
 from connectors.choices import Permission
@@ -100,10 +100,7 @@ def _rules_of(connection_id: str) -> QuerySet[Rule]:
 
 
 def _agent(agent_id: str | None) -> Agent | None:
-    agent = None if agent_id is None else Agent.objects.live().filter(pk=clean_line(agent_id)).first()
-    if agent_id is not None and agent is None:
-        raise Refused("There is no agent with that id.")
-    return agent
+    return None if agent_id is None else profiles.find(agent_id)
 
 
 def _as_written(rule: Rule) -> list[JsonObject]:

@@ -5,8 +5,7 @@ from typing import Any
 from ninja import Query, Router, Status
 from pydantic import Field
 
-from agents.models import Agent
-from core.errors import Refused
+from agents import profiles
 from core.models import Person
 from core.text import clean_line
 from doorkeep.api.auth import OPERATOR, VIEWER, Request
@@ -70,12 +69,10 @@ def list_runs(request: Request, window: Query[RunFilter]) -> Any:
 
 @router.post("/runs", response={201: RunOut}, auth=OPERATOR)
 def create_run(request: Request, body: NewRun) -> Status[RunOut]:
-    person, agent = request.auth, Agent.objects.live().filter(pk=clean_line(body.agent_id)).first()
-    if agent is None:
-        raise Refused("There is no agent with that agentId.")
+    person = request.auth
     run = queueing.submit(
         person=person,
-        agent=agent,
+        agent=profiles.find(body.agent_id),
         text=body.input,
         mode=body.mode,
         thread=Thread.objects.visible_to(person).get(pk=clean_line(body.thread_id)) if body.thread_id else None,
