@@ -17,7 +17,7 @@ from memory.models import MemorySettings, OptOut, Provider, Recording
 from memory.participants import Agent
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Change:
     """None leaves a part as it is, and an empty key clears the saved one."""
 

@@ -29,7 +29,7 @@ _AUDITED = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(kw_only=True)
 class Changes:
     """None, or an empty URL or secret, leaves a setting as it is."""
 

@@ -8,9 +8,8 @@ from ninja import Query, Router, Status
 from pydantic import ConfigDict
 
 from agents import sharing
-from connectors import actions, catalog, connections, granting, health, instructions
+from connectors import actions, connections, granting, health, instructions
 from connectors.choices import StartingPermissions
-from connectors.connector import Connector
 from connectors.details import Details
 from connectors.models import Connection, Grant
 from connectors.oauth import setup
@@ -18,22 +17,11 @@ from connectors.stdio import commands
 from core import install, people
 from core.errors import Refused
 from core.models import Person
+from core.text import clean_line
 from doorkeep.api.auth import VIEWER, Request
 from doorkeep.api.schema import In, Out, Page, Window, page
 
 router = Router(by_alias=True)
-
-
-class ConnectorOut(Out):
-    key: str
-    name: str
-    summary: str
-    # False for an experimental connector while Memory connectors is off.
-    available: bool
-    default_url: str
-    uses_oauth: bool
-    required_config: list[str]
-    default_instructions: str | None
 
 
 class InstructionsIn(In):
@@ -128,12 +116,6 @@ class NewConnection(ConnectionChange):
     agents: Literal["all"] | list[str]
 
 
-@router.get("/connectors", response=Page[ConnectorOut], auth=VIEWER)
-def list_connectors(request: Request, window: Query[Window]) -> Any:
-    offered = connections.offered_connectors()
-    return page(list(catalog.by_key().values()), window, lambda each: _present_connector(each, each in offered))
-
-
 @router.get("/connections", response=Page[ConnectionOut], auth=VIEWER)
 def list_connections(request: Request, window: Query[Window]) -> Any:
     site = install.public_url()
@@ -144,7 +126,7 @@ def list_connections(request: Request, window: Query[Window]) -> Any:
 def create_connection(request: Request, body: NewConnection) -> Status[ConnectionOut]:
     connection = sharing.connect(
         actor=request.auth,
-        connector_key=body.connector.strip().lower(),
+        connector_key=_key(body.connector),
         details=body.details(),
         guidance=body.guidance(),
         agents=sharing.find_audience(body.agents),
@@ -160,7 +142,7 @@ def get_connection(request: Request, id: str) -> ConnectionOut:
 @router.patch("/connections/{id}", response=ConnectionOut)
 def change_connection(request: Request, id: str, body: ConnectionChange) -> ConnectionOut:
     connection = Connection.objects.live().get(pk=id)
-    if body.connector not in (None, connection.connector_key):
+    if body.connector is not None and _key(body.connector) != connection.connector_key:
         raise Refused("A connection can't change its connector. Add a new connection instead.")
     agents = None if body.agents is None else sharing.find_audience(body.agents)
     sharing.reconfigure(
@@ -181,22 +163,13 @@ def refresh_connection(request: Request, id: str) -> ConnectionOut:
     return get_connection(request, id)
 
 
+def _key(typed: str) -> str:
+    return clean_line(typed).lower()
+
+
 def _live(person: Person) -> QuerySet[Connection]:
     shared = Prefetch("grants", Grant.objects.filter(owner=None).prefetch_related("people"))
     return Connection.objects.live().prefetch_related("chosen_agents", shared, health.grant_of(person))
-
-
-def _present_connector(connector: Connector, is_offered: bool) -> ConnectorOut:
-    return ConnectorOut(
-        key=connector.key,
-        name=connector.name,
-        summary=connector.summary,
-        available=is_offered,
-        default_url=connector.default_url,
-        uses_oauth=bool(connector.scopes),
-        required_config=[field.key for field in connector.config_fields if field.is_required],
-        default_instructions=connector.template.text if connector.template else None,
-    )
 
 
 def _present_oauth(connection: Connection, site: str) -> OAuthOut:

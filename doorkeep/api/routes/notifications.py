@@ -30,17 +30,8 @@ class ChannelOut(Out):
     retry_at: datetime | None
 
 
-class ChannelChanges(In):
+class ChannelChanges(In, channels.Changes):
     shown_as = ChannelOut
-
-    name: str | None = None
-    url: str | None = None
-    secret: str | None = None
-    hears_requests: bool | None = None
-    hears_problems: bool | None = None
-    includes_arguments: bool | None = None
-    gather_seconds: int | None = None
-    is_paused: bool | None = None
 
 
 class NewChannel(ChannelChanges):
@@ -65,8 +56,7 @@ def add_channel(request: Request, body: NewChannel) -> Status[ChannelOut]:
     if body.team and body.person:
         raise Refused("A channel is for the team or for one person. Leave out `team` or `person`.")
     person = people.find(body.person) if body.person else None if body.team else request.auth
-    changes = channels.Changes(**body.model_dump(exclude={"kind", "team", "person"}))
-    return Status(201, _present(channels.create(actor=request.auth, person=person, kind=body.kind, changes=changes)))
+    return Status(201, _present(channels.create(actor=request.auth, person=person, kind=body.kind, changes=body)))
 
 
 @router.get("/channels/{id}", response=ChannelOut)
@@ -77,7 +67,7 @@ def get_channel(request: Request, id: str) -> ChannelOut:
 @router.patch("/channels/{id}", response=ChannelOut)
 def change_channel(request: Request, id: str, body: ChannelChanges) -> ChannelOut:
     channel = _find(request, id)
-    channels.change(actor=request.auth, channel=channel, changes=channels.Changes(**body.model_dump()))
+    channels.change(actor=request.auth, channel=channel, changes=body)
     return _present(channel)
 
 

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from ninja import Router, Status
 
 from core import install
@@ -25,21 +23,14 @@ class SettingsOut(Out):
     memory: MemoryOut
 
 
-class MemoryChange(In):
+class MemoryChange(In, configuration.Change):
     """An `apiKey` that is null or empty clears the saved one."""
 
     shown_as = MemoryOut
 
-    provider: Provider | None = None
-    url: str | None = None
-    workspace_id: str | None = None
-    api_key: str | None = None
-    max_context_tokens: int | None = None
-    confirm_shared_workspace: bool = False
-
     def as_change(self) -> configuration.Change:
         api_key = (self.api_key or "") if "api_key" in self.model_fields_set else None
-        return replace(configuration.Change(**dict(self)), api_key=api_key)
+        return self.model_copy(update={"api_key": api_key})
 
 
 class SettingsChange(In):
