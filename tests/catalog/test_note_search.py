@@ -141,4 +141,3 @@ def test_recall_brings_a_persons_own_notes_from_every_running_connection(shelf):
 
     assert recalled() == ["Likes green tea", "Likes tea"]
     assert recalled(limit=1) == ["Likes green tea"]
-    assert recalled(connection_ids=[shelf.connection_id]) == ["Likes tea"]

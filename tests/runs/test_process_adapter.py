@@ -121,3 +121,25 @@ def test_commands_and_variables_are_read_as_people_paste_them(settings):
     for line, cause in [("a | b", "without a shell"), ("a 'b", "closing quotation"), (" ", "Enter a command")]:
         with pytest.raises(Refused, match=cause):
             commands.clean_command(line)
+
+
+def test_a_missing_folder_is_named(home, tmp_path):
+    run = finish(home.admin, add_process_agent(home, "", folder=str(tmp_path / "gone")))
+    assert run["detail"].endswith(f"there is no folder {tmp_path / 'gone'}.")
+
+
+def test_a_secret_in_a_command_is_not_shown_and_is_kept_when_the_command_comes_back(home):
+    agent = add_process_agent(home, "import sys; print(sys.argv[2][::-1], sys.argv[3:])", "--token", "k-123456789")
+    shown = home.admin.get(f"/agents/{agent.id}")["adapter"]["command"]
+    assert shown[-2:] == ["--token", "…"]
+    home.admin.patch(f"/agents/{agent.id}", {"adapter": {"command": [*shown, "-v"]}})
+    assert finish(home.admin, agent)["output"] == "987654321-k ['-v']"
+
+
+@pytest.mark.slow
+def test_the_whole_process_group_ends_when_doorkeep_is_killed(own_install, tmp_path):
+    install, ids = own_install(DOORKEEP_ALLOW_COMMANDS=1), tmp_path / "ids"
+    start(install.admin, add_process_agent(install, FAMILY, str(ids), "stay"))
+    pids = [int(pid) for pid in eventually(lambda: ids.exists() and ids.read_text().split())]
+    install.web.kill()
+    eventually(lambda: all(map(is_gone, pids)))

@@ -65,3 +65,17 @@ def test_an_unattended_agents_token_belongs_to_a_service_account_that_cannot_sig
         embedded.admin.post(f"/agents/{embedded.add_agent().id}/tokens", {"person": "Nightly"})["person"] == "nightly"
     )
     assert "can't sign in" in embedded.command("api_token", "nightly").stderr
+
+
+def test_a_pasted_agent_id_is_found_and_a_wrong_one_is_named(embedded, upstream):
+    agent, body = embedded.add_agent(), {"connector": "custom", "url": upstream.url}
+    assert embedded.admin.post("/connections", body | {"agents": [f" {agent.id}\r\n"]})["agents"] == [agent.id]
+    reply = embedded.admin.http.post("/connections", json=body | {"agents": ["nobody"]})
+    assert (reply.status_code, reply.json()["detail"]) == (400, "There is no agent with the id “nobody”.")
+
+
+def test_a_default_name_is_never_one_that_a_connection_has(embedded, upstream):
+    body = {"connector": "custom", "url": upstream.url, "agents": []}
+    first, second = (embedded.admin.post("/connections", body) for _ in range(2))
+    embedded.admin.delete(f"/connections/{first['id']}")
+    assert embedded.admin.post("/connections", body)["name"] == first["name"] != second["name"]

@@ -37,6 +37,7 @@ def typed(argument, operator, text):
         (("to", "equals", "Rent"), {"to": "rent"}, False),
         (("to", "starts_with", "/tmp/"), {"to": "/tmp/notes..txt"}, True),
         (("to", "starts_with", "/tmp/"), {"to": "/tmp/../etc"}, None),
+        (("to", "starts_with", "/tmp/"), {"to": "/tmp/a%2F..%2F..%2Fetc"}, None),
         (("to", "starts_with", "/etc/"), {"to": "/tmp/%2E%2e/etc/"}, None),
         (("memo.project", "equals", "a"), {"memo.project": "a", "memo": {"project": "b"}}, False),
         (("memo.project", "equals", "a"), {"memo": "a"}, None),
