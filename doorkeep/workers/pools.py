@@ -6,12 +6,20 @@ import threading
 import time
 
 from celery.worker import WorkController, state
+from celery.worker.consumer import Consumer
 from django.conf import settings
 from django.utils.module_loading import autodiscover_modules
 
 from core import periodic
 from core.queues import Queue
 from doorkeep.workers.celery import create_app
+
+
+class _PromptConsumer(Consumer):
+    def perform_pending_operations(self) -> None:
+        """Runs before each wait for messages. Told to stop, Celery would otherwise wait once more, for 2 seconds."""
+        super().perform_pending_operations()
+        state.maybe_shutdown()
 
 
 class Pools:
@@ -44,6 +52,7 @@ class Pools:
             hostname=f"{queue}@{socket.gethostname()}",
             queues=[queue.value],
             pool_cls=pool,
+            consumer_cls=_PromptConsumer,
             concurrency=size,
             use_eventloop=False,
             without_gossip=True,
