@@ -13,4 +13,5 @@ def load_nothing_from_other_hosts(response):
     return response
 
 
-app.run("127.0.0.1", int(sys.argv[1]))
+# The mock turns on Flask's debug mode, whose reloader would restart it, and so forget its clients, when a file changes.
+app.run("127.0.0.1", int(sys.argv[1]), use_reloader=False, use_debugger=False)
