@@ -12,7 +12,7 @@ demo: .venv/runtime
 install: .venv/development
 
 test: .venv/development
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
 test-all:
 	$(MAKE) test ARGS="--slow $(ARGS)"

@@ -1,44 +1,40 @@
 """Fixtures. The session's installs are shared, so each test makes its own agents and connections on them."""
 
 import os
+import shutil
+import signal
 from contextlib import ExitStack
+from functools import cache
 
 import pytest
+from django.conf import settings
+from filelock import FileLock
 
 from tests.harness.browser import chromium, open_page
 from tests.harness.install import Install
 from tests.harness.scene import Scene
 from tests.harness.services import Postgres, Redis
 from tests.harness.tool_server import ToolServer
+from tests.memory.scene import PATIENT
+from tests.memory.scene import Scene as MemoryScene
 from tests.standins.honcho import Honcho
+from tests.standins.http_agent import HttpAgent
+
+pytest_plugins = ["tests.selection"]
 
 MODES = ["embedded", "production"]
+SQLITE_FILE = "doorkeep.sqlite3"
 
 
-def pytest_addoption(parser):
-    parser.addoption("--slow", action="store_true", help="also run the tests marked slow")
+def pytest_configure():
+    # So that a run that is terminated still stops its servers and removes their folders.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
-def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--slow"):
-        config.hook.pytest_deselected(items=[item for item in items if _is_slow(item)])
-        items[:] = [item for item in items if not _is_slow(item)]
-
-
-def _is_slow(item):
-    """Besides those marked so: tests that need PostgreSQL, a browser or an install of their own, outside the core."""
-    on_postgres = hasattr(item, "callspec") and "production" in item.callspec.params.values()
-    is_costly = on_postgres or not {"browser", "own_install", "production"}.isdisjoint(item.fixturenames)
-    is_core = item.path.parent.name in ("browser", "gateway", "promises")
-    return item.get_closest_marker("slow") or (is_costly and not is_core)
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
-    report = yield
-    if report.skipped and os.environ.get("CI"):
-        report.outcome, report.longrepr = "failed", f"CI allows no skips: {report.longrepr}"
-    return report
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(tmp_path_factory):
+    """A file, because threads can't share an in-memory database."""
+    settings.DATABASES["default"]["TEST"]["NAME"] = str(tmp_path_factory.mktemp("in-process") / SQLITE_FILE)
 
 
 @pytest.fixture(scope="session")
@@ -53,24 +49,48 @@ def redis():
         yield server
 
 
-def _new_install(request, mode, **environment):
-    if mode == "production":
-        environment["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
-        environment["REDIS_URL"] = request.getfixturevalue("redis").new_database()
-    return Install(request.getfixturevalue("tmp_path_factory").mktemp(mode), **environment)
+@pytest.fixture(scope="session")
+def new_install(request, tmp_path_factory):
+    """Makes an install, for `with`. Its database is a copy of a migrated one, which halves the time of its start."""
+
+    def migrated_file():
+        own = tmp_path_factory.getbasetemp()
+        home = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "migrated"
+        with FileLock(home.with_suffix(".lock")):
+            if not home.exists():
+                Install(home).migrate()
+        return home / SQLITE_FILE
+
+    @cache
+    def migrated_database(postgres):
+        url = postgres.new_database()
+        Install(tmp_path_factory.mktemp("migrated"), DATABASE_URL=url).migrate()
+        return url
+
+    def make(mode="embedded", *, is_first_start=False, **environment):
+        home = tmp_path_factory.mktemp(mode)
+        if mode == "production":
+            postgres, redis = map(request.getfixturevalue, ("postgres", "redis"))
+            database = postgres.new_database(copy_of=None if is_first_start else migrated_database(postgres))
+            environment |= {"DATABASE_URL": database, "REDIS_URL": redis.new_database()}
+        elif not is_first_start:
+            shutil.copy(migrated_file(), home)
+        return Install(home, **environment)
+
+    return make
 
 
 @pytest.fixture(scope="session")
-def embedded(request):
+def embedded(new_install):
     """The default install: one process, SQLite."""
-    with _new_install(request, "embedded") as install:
+    with new_install("embedded", is_first_start=True) as install:
         yield install
 
 
 @pytest.fixture(scope="session")
-def production(request):
+def production(new_install):
     """A web process and a worker, on PostgreSQL and Redis."""
-    with _new_install(request, "production") as install:
+    with new_install("production", is_first_start=True) as install:
         yield install
 
 
@@ -81,10 +101,10 @@ def doorkeep(request):
 
 
 @pytest.fixture
-def own_install(request):
+def own_install(new_install):
     """Starts an install for this test alone: `own_install("production", DOORKEEP_LEASE_SECONDS=2)`."""
     with ExitStack() as running:
-        yield lambda mode="embedded", **environment: running.enter_context(_new_install(request, mode, **environment))
+        yield lambda *mode, **environment: running.enter_context(new_install(*mode, **environment))
 
 
 @pytest.fixture
@@ -108,6 +128,25 @@ def embedded_scene(embedded, upstream):
 def honcho():
     with Honcho() as server:
         yield server
+
+
+@pytest.fixture
+def remote():
+    with HttpAgent() as agent:
+        yield agent
+
+
+@pytest.fixture(scope="session")
+def memory_install(new_install):
+    with new_install(DOORKEEP_LOG_LEVEL="debug", **PATIENT) as install:
+        yield install
+
+
+@pytest.fixture
+def memory(memory_install, honcho, remote):
+    scene = MemoryScene(memory_install, honcho, remote)
+    yield scene
+    scene.configure(provider="disabled", url="")
 
 
 @pytest.fixture(scope="module")

@@ -1,13 +1,12 @@
 import pytest
 
 from tests.harness.agent import Agent
-from tests.harness.install import Install
 
 
-@pytest.fixture(scope="session")
-def experimental(tmp_path_factory):
+@pytest.fixture(scope="package")
+def experimental(new_install):
     """An install of these tests' own, with the memory connectors on and commands allowed."""
-    with Install(tmp_path_factory.mktemp("catalog"), DOORKEEP_ALLOW_COMMANDS="true") as install:
+    with new_install(DOORKEEP_ALLOW_COMMANDS="true") as install:
         install.admin.patch("/settings", {"memoryConnectors": True})
         yield install
 

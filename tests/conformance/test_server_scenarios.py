@@ -9,7 +9,6 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from tests.conformance.fixture import fixture_app
-from tests.harness.install import Install
 from tests.harness.outside import node_command
 from tests.standins.serving import serve
 
@@ -35,9 +34,9 @@ def adding_the_token(agent):
 
 
 @pytest.fixture(scope="module")
-def run_suite(tmp_path_factory):
+def run_suite(new_install):
     suite = node_command("conformance", at_least=22)
-    with Install(tmp_path_factory.mktemp("conformance")) as install, serve(fixture_app()) as fixture:
+    with new_install() as install, serve(fixture_app()) as fixture:
         agent = install.add_agent()
         install.connect(f"{fixture}/mcp", agent, prefix="", startingPermissions="allow_all")
         with serve(adding_the_token(agent)) as url:

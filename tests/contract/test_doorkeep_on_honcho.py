@@ -3,8 +3,7 @@
 import pytest
 
 from tests.contract.honcho_clients import conclude, listed
-from tests.memory.conftest import PATIENT
-from tests.memory.scene import Scene
+from tests.memory.scene import PATIENT, Scene
 from tests.standins.http_agent import HttpAgent
 
 EUROS, TEA = "I always want prices in euros.", "I drink green tea in the morning."

@@ -3,7 +3,6 @@
 import asyncio
 import secrets
 import time
-from contextlib import ExitStack
 
 from mcp.server.auth.middleware.auth_context import get_access_token
 from mcp.server.auth.provider import AccessToken, AuthorizationCode, RefreshToken, construct_redirect_uri
@@ -12,34 +11,24 @@ from mcp.server.mcpserver import MCPServer
 from mcp.shared.auth import OAuthClientInformationFull, OAuthToken
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse
 
-from tests.harness.programs import free_port
-from tests.standins.serving import serve
+from tests.standins.serving import StandIn
 
 CONSENT_PAGE = """<!doctype html><title>Consent</title><link rel="icon" href="/consent">
 <form method="post"><label>Account <input name="account"></label><button>Allow</button></form>"""
 
 
-class OAuthServer:
+class OAuthServer(StandIn):
     """`notes` holds each account and text that add_note was called with."""
 
     def __init__(self, *, registers_clients=True):
-        self.port = free_port()
-        self.issuer = f"http://127.0.0.1:{self.port}"
-        self.url = f"{self.issuer}/mcp"
+        super().__init__()
+        self.issuer, self.url = self.origin, f"{self.origin}/mcp"
         self.clients, self.codes, self.access_tokens, self.refresh_tokens, self._requests = {}, {}, {}, {}, {}
         self.notes, self.revoked, self.refreshes, self.rejected_refreshes = [], [], 0, 0
         self.lifetime, self.refresh_seconds, self.is_token_endpoint_down = 3600, 0, False
         self._app = self._build(registers_clients)
-        self._running = ExitStack()
 
-    def __enter__(self):
-        self._running.enter_context(serve(self, port=self.port))
-        return self
-
-    def __exit__(self, *_):
-        self._running.close()
-
-    async def __call__(self, scope, receive, send):
+    async def app(self, scope, receive, send):
         is_down = self.is_token_endpoint_down and scope.get("path") == "/token"
         await (JSONResponse({"error": "server_error"}, 503) if is_down else self._app)(scope, receive, send)
 

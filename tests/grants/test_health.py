@@ -2,14 +2,13 @@ import pytest
 
 from tests.grants.stored import policy_version
 from tests.grants.visitor import Visitor
-from tests.harness.install import Install
 from tests.harness.tool_server import ToolServer, tool
 from tests.harness.waiting import eventually
 
 
 @pytest.fixture(scope="module")
-def watchful(tmp_path_factory):
-    with Install(tmp_path_factory.mktemp("health"), DOORKEEP_HEALTH_SECONDS=0.15) as install:
+def watchful(new_install):
+    with new_install(DOORKEEP_HEALTH_SECONDS=0.15) as install:
         yield install
 
 

@@ -13,7 +13,7 @@ import httpx
 from tests.harness.agent import Agent
 from tests.harness.api import Api, Connection
 from tests.harness.console import Console
-from tests.harness.programs import free_port, stop
+from tests.harness.programs import free_port, is_listening, stop
 from tests.harness.waiting import eventually
 
 ROOT = Path(__file__).parents[2]
@@ -53,10 +53,13 @@ class Install:
         for process in self.processes:
             stop(process)
 
+    def migrate(self):
+        self.command("migrate", "--skip-checks", check=True)
+
     def serve(self, port=None):
         """Start a web process, by default on the install's own port."""
         port = port or self.port
-        return self.start(["serve", "--port", str(port)], lambda: _is_healthy(port))
+        return self.start(["serve", "--port", str(port)], lambda: is_listening(port) and _is_healthy(port))
 
     def start_worker(self):
         started_before = self.log.count("The worker is running")

@@ -15,7 +15,10 @@ def require(program):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    """A port on which nothing listens, and which the system gives to no other test for the next minute."""
+    with socket.create_server(("127.0.0.1", 0)) as listener, socket.create_connection(listener.getsockname()):
+        # The side that closes first lingers in TIME_WAIT, which doesn't keep a server from binding the port.
+        listener.accept()[0].close()
         return listener.getsockname()[1]
 
 

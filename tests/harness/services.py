@@ -5,7 +5,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from itertools import count
 
 import psycopg
@@ -24,17 +24,20 @@ class Postgres:
         self._as_user = {"user": "nobody", "cwd": "/"} if os.geteuid() == 0 else {}
 
     def __enter__(self):
-        self._folder = tempfile.mkdtemp(prefix="doorkeep-postgres-")
-        if self._as_user:
-            shutil.chown(self._folder, "nobody")
-        options = ["-U", "doorkeep", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync"]
-        subprocess.run([self._initdb, "-D", self._folder, *options], check=True, **QUIET, **self._as_user)
-        self.start()
+        with ExitStack() as running:
+            # Not under pytest's own folder, which no other user may enter.
+            self._folder = running.enter_context(tempfile.TemporaryDirectory(prefix="doorkeep-postgres-"))
+            if self._as_user:
+                shutil.chown(self._folder, "nobody")
+            options = ["-U", "doorkeep", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync"]
+            subprocess.run([self._initdb, "-D", self._folder, *options], check=True, **QUIET, **self._as_user)
+            running.callback(self.stop)
+            self.start()
+            self._running = running.pop_all()
         return self
 
     def __exit__(self, *_):
-        self.stop()
-        shutil.rmtree(self._folder)
+        self._running.close()
 
     def start(self):
         options = ["-p", str(self.port), "-h", "127.0.0.1", "-k", "", "-N", "300", "-c", f"fsync={self._fsync}"]
@@ -46,10 +49,12 @@ class Postgres:
         self.process.send_signal(signal.SIGQUIT)
         self.process.wait()
 
-    def new_database(self):
+    def new_database(self, *, copy_of=None):
+        """Its URL. It is empty, or a copy of the one at the URL `copy_of`."""
+        template = copy_of.rpartition("/")[2] if copy_of else "template1"
         name = f"doorkeep_{next(self._numbers)}"
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self._url(name)
 
     def _url(self, database):

@@ -1,16 +1,12 @@
 """An MCP server that keeps a log of what reached it, and misbehaves on request."""
 
-import asyncio
 import json
 import secrets
-from contextlib import ExitStack
 from types import FunctionType, MethodType
 
-from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
-from tests.harness.programs import free_port
-from tests.standins.serving import serve
+from tests.standins.serving import StandIn
 
 
 def tool(name, **fields):
@@ -18,34 +14,20 @@ def tool(name, **fields):
     return {"name": name, "description": f"Does {name}.", "inputSchema": schema, **fields}
 
 
-class ToolServer:
+class ToolServer(StandIn):
     """Each tool answers with its arguments as JSON, unless `answers` has a result, response or function for it.
 
     While `is_holding` is true, calls are logged but not answered.
     """
 
     def __init__(self, tools=None, *, key=None, stateful=False, sse=False, pages=None):
+        super().__init__()
         self.tools = tools or [tool("get_note"), tool("add_note"), tool("delete_note")]
         self.key, self.stateful, self.sse, self.pages = key, stateful, sse, pages
         self.answers, self.calls, self.requests, self.sessions = {}, [], [], set()
-        self.is_holding, self.hits = False, 0
-        self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}/mcp"
-        self._running = ExitStack()
+        self.url, self.hits = f"{self.origin}/mcp", 0
 
-    def __enter__(self):
-        self._running.enter_context(serve(self, port=self.port))
-        return self
-
-    def __exit__(self, *_):
-        self.is_holding = False
-        self._running.close()
-
-    async def __call__(self, scope, receive, send):
-        if scope["type"] == "http":
-            await (await self._respond(Request(scope, receive)))(scope, receive, send)
-
-    async def _respond(self, request):
+    async def respond(self, request):
         self.hits += 1
         session = request.headers.get("mcp-session-id")
         if request.method == "DELETE":
@@ -83,8 +65,7 @@ class ToolServer:
                 return self.pages[params.get("cursor")] if self.pages else {"tools": self.tools}
             case "tools/call":
                 self.calls.append((params["name"], params["arguments"]))
-                while self.is_holding:  # noqa: ASYNC110 - another thread clears it
-                    await asyncio.sleep(0.01)
+                await self.released()
                 echo = {"content": [{"type": "text", "text": json.dumps(params["arguments"])}]}
                 answer = self.answers.get(params["name"], echo)
                 return (

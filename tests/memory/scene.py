@@ -7,6 +7,9 @@ from tests.harness.api import Api
 from tests.harness.waiting import eventually
 from tests.runs.conftest import add_http_agent, component, finish
 
+# The deadline has tests of its own, and a busy machine must not trip it in the others.
+PATIENT = {"DOORKEEP_RECALL_SECONDS": 30}
+
 
 class Scene:
     def __init__(self, install, honcho, remote):

@@ -1,14 +1,12 @@
 import pytest
 
-from tests.conftest import _new_install
 from tests.notifications.receivers import Receiver, mail_server
-from tests.standins.serving import serve
 
 
 @pytest.fixture(scope="module", params=["embedded", pytest.param("production", marks=pytest.mark.slow)])
-def quiet_install(request):
+def quiet_install(request, new_install):
     """Channels hear of everything on their install, so these tests share theirs with no others."""
-    with _new_install(request, request.param, DOORKEEP_LOG_LEVEL="DEBUG") as install:
+    with new_install(request.param, DOORKEEP_LOG_LEVEL="DEBUG") as install:
         if install.worker:
             install.start_worker()
         yield install
@@ -26,10 +24,8 @@ def install(quiet_install):
 
 @pytest.fixture
 def receiver():
-    receiver = Receiver()
-    with serve(receiver) as receiver.url:
-        yield receiver
-        receiver.is_holding = False
+    with Receiver() as server:
+        yield server
 
 
 @pytest.fixture

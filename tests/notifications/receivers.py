@@ -1,6 +1,5 @@
 """Servers on loopback that keep what Doorkeep sends them."""
 
-import asyncio
 import base64
 import email
 import email.policy
@@ -14,20 +13,21 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
-from starlette.requests import Request
 from starlette.responses import JSONResponse
 
 from tests.harness.programs import free_port
 from tests.harness.waiting import PATIENCE
+from tests.standins.serving import StandIn
 
 SECRET = "whsec_" + base64.b64encode(b"the signing secret of these tests").decode()
 
 
-class Receiver:
+class Receiver(StandIn):
     """Answers with `status` and `headers`. While `is_holding` is true, it keeps requests but doesn't answer."""
 
     def __init__(self):
-        self.requests, self.status, self.headers, self.is_holding, self.url = [], 200, {}, False, ""
+        super().__init__()
+        self.url, self.requests, self.status, self.headers = self.origin, [], 200, {}
 
     @property
     def address(self):
@@ -39,14 +39,11 @@ class Receiver:
     def notices(self, path="/"):
         return [notice for request in self.at(path) for notice in request.json["data"]["notices"]]
 
-    async def __call__(self, scope, receive, send):
-        if scope["type"] == "http":
-            request = Request(scope, receive)
-            body, headers = await request.body(), dict(request.headers)
-            self.requests.append(SimpleNamespace(path=scope["path"], headers=headers, body=body, json=json.loads(body)))
-            while self.is_holding:  # noqa: ASYNC110 - another thread clears it
-                await asyncio.sleep(0.01)
-            await JSONResponse({"path": scope["path"]}, self.status, self.headers)(scope, receive, send)
+    async def respond(self, request):
+        path, body, headers = request.scope["path"], await request.body(), dict(request.headers)
+        self.requests.append(SimpleNamespace(path=path, headers=headers, body=body, json=json.loads(body)))
+        await self.released()
+        return JSONResponse({"path": path}, self.status, self.headers)
 
 
 class Mailbox:

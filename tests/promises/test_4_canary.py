@@ -13,7 +13,6 @@ from tests.people.provider import Provider
 from tests.promises.canary import places
 from tests.promises.canary.tour import Tour
 from tests.promises.canary.watch import Watch, forms_of
-from tests.standins.serving import serve
 
 pytestmark = pytest.mark.slow
 
@@ -25,8 +24,7 @@ PLACES = {"pages", "API", "MCP", "logs", "exports", "database", "backup", "notif
 @pytest.mark.parametrize("mode", MODES)
 def test_no_planted_secret_turns_up_anywhere(request, tmp_path, honcho, mode):
     with ExitStack() as running:
-        provider, receiver = running.enter_context(Provider().running()), Receiver()
-        receiver.url = running.enter_context(serve(receiver))
+        provider, receiver = running.enter_context(Provider().running()), running.enter_context(Receiver())
         install = Install(tmp_path / "home", DOORKEEP_OIDC_ISSUER=provider.url, **SETTINGS)
         watch = Watch(install)
         client_id, client_secret = provider.register(f"{install.url}/sign-in/sso/callback/")

@@ -8,7 +8,6 @@ import pytest
 
 from tests.conftest import MODES
 from tests.harness.waiting import eventually
-from tests.memory.conftest import memory as memory
 from tests.memory.scene import Scene
 from tests.runs.conftest import component
 from tests.standins.http_agent import HttpAgent

@@ -3,7 +3,6 @@
 import json
 
 from core.token_estimate import approx_tokens
-from tests.memory.conftest import memory as memory
 from tests.redaction.samples import fill
 
 

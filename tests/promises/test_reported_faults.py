@@ -10,7 +10,6 @@ from tests.grants.visitor import Visitor
 from tests.harness.api import Api
 from tests.harness.scene import Scene
 from tests.harness.waiting import eventually
-from tests.memory.conftest import memory as memory
 
 
 @pytest.mark.slow

@@ -2,9 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.install import Install
 from tests.harness.waiting import eventually
-from tests.standins.http_agent import HttpAgent
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 # Variables that the server has, and that must reach neither a model's endpoint nor a child process.
@@ -16,18 +14,12 @@ SERVER_SECRETS = {
 
 
 @pytest.fixture(scope="package")
-def home(tmp_path_factory):
+def home(new_install):
     """An install that allows commands and memory connectors, and has small limits."""
     limits = {"DOORKEEP_MAX_REPLY_BYTES": 500_000, "DOORKEEP_MAX_MODEL_STEPS": 4, "DOORKEEP_MAX_QUEUED_PER_AGENT": 3}
-    with Install(tmp_path_factory.mktemp("runs"), DOORKEEP_ALLOW_COMMANDS=1, **limits, **SERVER_SECRETS) as install:
+    with new_install(DOORKEEP_ALLOW_COMMANDS=1, **limits, **SERVER_SECRETS) as install:
         install.admin.patch("/settings", {"memoryConnectors": True})
         yield install
-
-
-@pytest.fixture
-def remote():
-    with HttpAgent() as agent:
-        yield agent
 
 
 def add_http_agent(install, remote, name="Runner", **adapter):

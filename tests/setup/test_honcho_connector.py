@@ -2,13 +2,12 @@
 
 import pytest
 
-from tests.harness.install import Install
 from tests.harness.tool_server import ToolServer
 
 
 @pytest.fixture(scope="module")
-def running(tmp_path_factory):
-    with Install(tmp_path_factory.mktemp("honcho")) as install:
+def running(new_install):
+    with new_install() as install:
         assert install.admin.get("/settings")["memoryConnectors"] is False
         yield install
 

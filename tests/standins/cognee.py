@@ -1,26 +1,23 @@
 """A stand-in for the parts of Cognee's REST API that Doorkeep uses, after its published routers."""
 
 from collections import defaultdict
-from contextlib import ExitStack
 
 from starlette.applications import Starlette
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
-from tests.standins.serving import serve
+from tests.standins.serving import StandIn
 
 
-class Cognee:
+class Cognee(StandIn):
     """The cloud lists datasets at a path with a slash, and a self-hosted server at one without."""
 
     key = "cognee-stand-in-key-0123456789"
 
     def __init__(self, *, is_cloud=True):
+        super().__init__()
         self.datasets, self.sessions = defaultdict(dict), defaultdict(list)
-        self.posts, self.next_reply = [], None
-        self._is_cloud, self._running = is_cloud, ExitStack()
-
-    def __enter__(self):
+        self.url, self.posts, self.next_reply = self.origin, [], None
         posts = {
             "remember": self._remember,
             "remember/entry": self._entry,
@@ -28,12 +25,8 @@ class Cognee:
             "forget": self._forget,
         }
         routes = [Route(f"/api/v1/{path}", self._guarded(work), methods=["POST"]) for path, work in posts.items()]
-        routes.append(Route("/api/v1/datasets" + "/" * self._is_cloud, self._guarded(self._list)))
-        self.url = self._running.enter_context(serve(Starlette(routes=routes)))
-        return self
-
-    def __exit__(self, *_):
-        self._running.close()
+        routes.append(Route("/api/v1/datasets" + "/" * is_cloud, self._guarded(self._list)))
+        self.app = Starlette(routes=routes)
 
     def _guarded(self, work):
         async def endpoint(request):

@@ -2,37 +2,24 @@
 
 import asyncio
 import json
-from contextlib import ExitStack
 
 import httpx
-from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from tests.harness.agent import Result, messages_in
-from tests.standins.serving import serve
+from tests.standins.serving import StandIn
 
 
-class HttpAgent:
+class HttpAgent(StandIn):
     """`answer` takes the adapter JSON and returns JSON or a response. While `is_holding`, nothing is answered."""
 
     def __init__(self, answer=lambda job: {"output": f"Heard: {job['input']}"}):
-        self.answer, self.is_holding = answer, False
+        super().__init__()
+        self.url, self.answer = self.origin, answer
         self.jobs, self.headers = [], []
         self.answered = self.at_work = self.most_at_once = 0
-        self._running = ExitStack()
 
-    def __enter__(self):
-        self.url = self._running.enter_context(serve(self))
-        return self
-
-    def __exit__(self, *_):
-        self.is_holding = False
-        self._running.close()
-
-    async def __call__(self, scope, receive, send):
-        if scope["type"] != "http":
-            return
-        request = Request(scope, receive)
+    async def respond(self, request):
         job = json.loads(await request.body())
         self.headers.append(request.headers)
         self.jobs.append(job)
@@ -45,7 +32,7 @@ class HttpAgent:
                 await asyncio.sleep(0.01)
         finally:
             self.at_work -= 1
-        await (answer if isinstance(answer, Response) else JSONResponse(answer))(scope, receive, send)
+        return answer if isinstance(answer, Response) else JSONResponse(answer)
 
 
 def mcp_post(job, method, params=None):

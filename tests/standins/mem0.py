@@ -5,27 +5,20 @@ Like that one, it lists its tools for any key, and reports an error of Mem0's AP
 
 import json
 import uuid
-from contextlib import ExitStack
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
-from tests.standins.serving import serve
+from tests.standins.serving import StandIn
 
 
-class Mem0:
+class Mem0(StandIn):
     key = "m0-stand-in-key-0123456789"
 
     def __init__(self):
-        self.memories, self.outage = {}, None
-        self._running = ExitStack()
-
-    def __enter__(self):
-        self.url = self._running.enter_context(serve(self._server().streamable_http_app())) + "/mcp/"
-        return self
-
-    def __exit__(self, *_):
-        self._running.close()
+        super().__init__()
+        self.url, self.memories, self.outage = f"{self.origin}/mcp/", {}, None
+        self.app = self._server().streamable_http_app()
 
     def _answer(self, context, work):
         key = context.request_context.request.headers.get("authorization", "").removeprefix("Bearer ")

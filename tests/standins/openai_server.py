@@ -1,14 +1,11 @@
 """A scripted OpenAI-compatible server: `POST /v1/chat/completions`, streamed or whole."""
 
-import asyncio
 import json
-from contextlib import ExitStack
 from itertools import count
 
-from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
-from tests.standins.serving import serve
+from tests.standins.serving import StandIn
 
 _numbers = count(1)
 
@@ -27,30 +24,18 @@ def refuse(status, message):
     return JSONResponse({"error": {"message": message, "type": "invalid_request_error"}}, status)
 
 
-class OpenAiServer:
+class OpenAiServer(StandIn):
     """Each request takes the next step of `script`: a message, a response, or a function from the request to either.
 
     While `is_holding`, a streamed answer stops short of its last chunk.
     """
 
     def __init__(self, *script, key=None, can_stream=True):
+        super().__init__()
         self.script, self.key, self.can_stream = list(script), key, can_stream
-        self.requests, self.headers, self.is_holding = [], [], False
-        self._running = ExitStack()
+        self.url, self.requests, self.headers = f"{self.origin}/v1", [], []
 
-    def __enter__(self):
-        self.url = f"{self._running.enter_context(serve(self))}/v1"
-        return self
-
-    def __exit__(self, *_):
-        self.is_holding = False
-        self._running.close()
-
-    async def __call__(self, scope, receive, send):
-        if scope["type"] == "http":
-            await (await self._respond(Request(scope, receive)))(scope, receive, send)
-
-    async def _respond(self, request):
+    async def respond(self, request):
         if request.url.path != "/v1/chat/completions":
             return refuse(404, "Invalid URL")
         body = await request.json()
@@ -80,8 +65,7 @@ class OpenAiServer:
 
         for delta in _deltas(message):
             yield event({"index": 0, "delta": delta, "finish_reason": None})
-        while self.is_holding:  # noqa: ASYNC110 - another thread clears it
-            await asyncio.sleep(0.01)
+        await self.released()
         yield event(ending | {"delta": {}})
         yield "data: [DONE]\n\n"
 

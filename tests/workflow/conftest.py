@@ -1,9 +1,8 @@
 from contextlib import ExitStack
-from functools import cached_property
+from functools import cache, cached_property
 
 import pytest
 
-from tests.conftest import _new_install
 from tests.harness.tool_server import ToolServer, tool
 
 PAYMENT = {
@@ -86,17 +85,10 @@ def refusal(api, call_id, verb="approve", **body):
 
 
 @pytest.fixture(scope="package")
-def installs(request):
+def installs(new_install):
     """Installs of their own, because who decides on one connection changes who has an inbox at all."""
-    started = {}
     with ExitStack() as running:
-
-        def install(mode):
-            if mode not in started:
-                started[mode] = running.enter_context(_new_install(request, mode))
-            return started[mode]
-
-        yield install
+        yield cache(lambda mode: running.enter_context(new_install(mode)))
 
 
 @pytest.fixture

@@ -26,11 +26,10 @@ from tests.standins.openai_server import OpenAiServer, refuse, say
 class Recording(ToolServer):
     """`last` is the query and the credentials of the newest request."""
 
-    async def __call__(self, scope, receive, send):
-        if scope["type"] == "http":
-            given = [value for name, value in scope["headers"] if name in (b"authorization", b"x-api-key")]
-            self.last = b" ".join([scope["query_string"], *given]).decode()
-        await super().__call__(scope, receive, send)
+    async def respond(self, request):
+        given = [value for name, value in request.headers.items() if name in ("authorization", "x-api-key")]
+        self.last = " ".join([request.url.query, *given])
+        return await super().respond(request)
 
     def repeat(self, _):
         return {"content": [{"type": "text", "text": f"You sent {self.last}"}]}

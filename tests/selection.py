@@ -1,0 +1,45 @@
+"""A pytest plugin: which tests run, and in which worker."""
+
+import os
+
+import pytest
+from xdist.scheduler import LoadScopeScheduling
+
+COSTLY_FIXTURES = {"browser", "own_install", "production"}
+CORE_FOLDERS = {"browser", "gateway", "promises"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests marked slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--slow"):
+        config.hook.pytest_deselected(items=[item for item in items if _is_slow(item)])
+        items[:] = [item for item in items if not _is_slow(item)]
+
+
+def _is_slow(item):
+    """Besides those marked so: tests that need PostgreSQL, a browser or an install of their own, outside the core."""
+    on_postgres = hasattr(item, "callspec") and "production" in item.callspec.params.values()
+    is_costly = on_postgres or not COSTLY_FIXTURES.isdisjoint(item.fixturenames)
+    return item.get_closest_marker("slow") or (is_costly and item.path.parent.name not in CORE_FOLDERS)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"CI allows no skips: {report.longrepr}"
+    return report
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return _ByFolder(config, log) if config.getoption("dist") == "load" else None
+
+
+class _ByFolder(LoadScopeScheduling):
+    """A folder's tests share their installs, which only one worker then has to start."""
+
+    def _split_scope(self, nodeid):
+        return nodeid.partition("::")[0].rpartition("/")[0]
