@@ -6,6 +6,7 @@ import signal
 from contextlib import ExitStack
 from functools import cache
 
+import hypothesis
 import pytest
 from django.conf import settings
 from filelock import FileLock
@@ -14,6 +15,7 @@ from tests.harness.browser import chromium, open_page
 from tests.harness.install import Install
 from tests.harness.scene import Scene
 from tests.harness.services import Postgres, Redis
+from tests.harness.storage import SQLITE_FILE
 from tests.harness.tool_server import ToolServer
 from tests.memory.scene import PATIENT
 from tests.memory.scene import Scene as MemoryScene
@@ -23,7 +25,12 @@ from tests.standins.http_agent import HttpAgent
 pytest_plugins = ["tests.selection"]
 
 MODES = ["embedded", "production"]
-SQLITE_FILE = "doorkeep.sqlite3"
+
+# Seeded, and blind to how busy the machine is.
+hypothesis.settings.register_profile(
+    "steady", derandomize=True, deadline=None, max_examples=150, suppress_health_check=[hypothesis.HealthCheck.too_slow]
+)
+hypothesis.settings.load_profile("steady")
 
 
 def pytest_configure():

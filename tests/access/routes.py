@@ -5,6 +5,10 @@ other operators out. `anyone` needs no sign-in, `agent` is an agent's token, `to
 "-" lets nobody in.
 """
 
+import re
+
+PLACE = re.compile(r"<([^>]+)>")
+
 PAGES = """
                                                                 GET             POST
 /                                                               viewer          viewer
@@ -202,3 +206,9 @@ BODIES = {
     "/connectors/<connection>/permission/": {"action": "<action>", "permission": "off"},
     "/connectors/<connection>/rules/remove/": {"rule": "<rule>"},
 }
+
+
+def read(table):
+    """{path: {method: who}}"""
+    methods, *rows = (line.split() for line in table.splitlines() if line.strip())
+    return {path: dict(zip(methods, cells, strict=True)) for path, *cells in rows}

@@ -12,7 +12,7 @@ from core import audit, people
 from doorkeep.notifications.models import Channel
 from runs.models import Run, Thread
 from tests.access import routes, things
-from tests.access.test_walk import PLACE, read
+from tests.access.routes import PLACE, read
 from tests.harness import factories
 from tests.harness.in_process import person, signed_in
 

@@ -11,16 +11,10 @@ from django.urls import URLResolver, get_resolver
 from core import loop, outbound, people
 from core.models import Role
 from tests.access import routes, things
+from tests.access.routes import PLACE, read
 from tests.harness.in_process import person, signed_in
 
-PLACE = re.compile(r"<([^>]+)>")
 ROLES = {role: role for role in Role.values} | {"owner": "operator"}
-
-
-def read(table):
-    """{path: {method: who}}"""
-    methods, *rows = (line.split() for line in table.splitlines() if line.strip())
-    return {path: dict(zip(methods, cells, strict=True)) for path, *cells in rows}
 
 
 def served(patterns=None, prefix="/"):

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from connectors import catalog
@@ -65,8 +65,6 @@ PUBLISHED = {
 # Newer Honcho servers mark these as destructive, so they are on older ones too.
 RAISED = {("honcho", "set_metadata"), ("honcho", "set_peer_card"), ("honcho", "schedule_dream")}
 
-quick = settings(derandomize=True, max_examples=150, deadline=None)
-
 
 def classed(name, connector="custom", **hints):
     return class_of({"name": name, "annotations": hints}, catalog.get(connector))
@@ -117,7 +115,6 @@ def test_one_connectors_exception_is_not_anothers():
     assert classed("add_memory", "mem0") == classed("set_metadata", "custom") == "write"
 
 
-@quick
 @given(
     st.lists(st.sampled_from(sorted(READ_VERBS | WRITE_VERBS | {"and", "item"})), max_size=4),
     st.sampled_from(sorted(DESTRUCTIVE_VERBS)),
@@ -129,7 +126,6 @@ def test_a_destructive_verb_counts_anywhere_and_in_any_style(words, verb, place,
     assert classed(separator.join(words if separator else map(str.title, words))) == "destructive"
 
 
-@quick
 @given(st.text(min_size=1), st.dictionaries(st.sampled_from(["readOnlyHint", "destructiveHint"]), st.booleans()))
 def test_no_hint_lowers_the_class_of_any_name(name, hints):
     assert riskiest(classed(name), classed(name, **hints)) == classed(name, **hints)

@@ -140,7 +140,7 @@ def test_what_cannot_be_read_is_refused_with_the_cause(source, cause):
     assert "SECRET" not in str(refusal.value)
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
+@settings(max_examples=200)
 @given(st.lists(st.text('/*"\\,}]` \xa0\ta\n', max_size=12), max_size=3))
 def test_text_inside_strings_is_never_taken_for_a_comment(arguments):
     entry = {"command": "server", "args": arguments}

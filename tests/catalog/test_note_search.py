@@ -99,9 +99,7 @@ def test_a_question_is_found_at_either_end_of_a_long_prompt(shelf):
     assert found(shelf, f"Which tea? {pasted}") == found(shelf, f"{pasted} Which tea?") == ["Likes tea"]
 
 
-@settings(
-    derandomize=True, max_examples=150, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
-)
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.text(max_size=30), st.sampled_from(["word", "слово", "単語"]))
 def test_any_text_finds_itself(shelf, noise, word):
     Note.objects.all().delete()

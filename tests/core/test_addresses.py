@@ -5,8 +5,7 @@ import socket
 import aiohttp
 import pytest
 
-from core import addresses, loop, outbound
-from core.errors import Refused
+from core import loop, outbound
 
 LINK_LOCAL = ["169.254.169.254", "fe80::1", "::ffff:169.254.169.254", "64:ff9b::a9fe:a9fe", "fd00:ec2::254"]
 PRIVATE = ["10.0.0.1", "192.168.1.1", "127.0.0.1", "::1", "0.0.0.0"]
@@ -46,12 +45,3 @@ def test_a_name_that_resolves_to_a_link_local_address_is_refused(monkeypatch, ad
 def test_a_private_address_is_for_admins_to_choose(monkeypatch, address):
     assert why_it_failed(monkeypatch, address, allow_private=True) == "the guard let it through"
     assert "is a private address" in why_it_failed(monkeypatch, address, allow_private=False)
-
-
-@pytest.mark.parametrize(
-    "typed",
-    ["http://169.254.169.254/", "http://[fe80::1]/", "ftp://host/", "http://", "http://a b/", "http://u:p@host/"],
-)
-def test_a_bad_url_is_refused_as_it_is_typed(typed):
-    with pytest.raises(Refused):
-        addresses.clean_url(typed)

@@ -5,15 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.fuzz.strategies import JSON, shaped_like
-from tests.harness.agent import messages_in
+from tests.harness.agent import CURRENT, ENVELOPE, messages_in
 
 pytestmark = pytest.mark.slow
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 
-CURRENT = "2026-07-28"
 METHODS = ["initialize", "ping", "server/discover", "tools/list", "notifications/cancelled", *["tools/call"] * 5]
-ENVELOPE = {"io.modelcontextprotocol/protocolVersion": CURRENT, "io.modelcontextprotocol/clientCapabilities": {}}
 
 
 def assert_answered(reply):
@@ -51,7 +48,7 @@ def test_any_request(scene):
         },
     )
 
-    @seeded
+    @settings(max_examples=200)
     @given(well_formed | message | st.lists(message, max_size=3), headers)
     def check(body, headers):
         assert_answered(scene.agent.http.post(scene.agent.mcp_url, json=body, headers=headers))
@@ -63,7 +60,7 @@ def test_any_result(embedded_scene, upstream):
     scene = embedded_scene
     block = shaped_like(type=st.just("text"), text=st.text())
 
-    @seeded
+    @settings(max_examples=200)
     @given(
         shaped_like(
             content=st.lists(block, max_size=2),

@@ -1,9 +1,7 @@
 """Schemathesis finds no 5xx in the REST API."""
 
 import pytest
-import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
-from schemathesis import GenerationMode
 
 from tests.conftest import MODES
 from tests.harness.scene import Scene
@@ -35,6 +33,8 @@ def real_ids(scene):
 @pytest.mark.timeout(1200)
 @pytest.mark.parametrize("mode", MODES)
 def test_no_request_gives_a_server_error(own_install, upstream, mode):
+    import schemathesis  # Here, so that runs which leave this test out don't wait for it to load.
+
     install, failures = own_install(mode), {}
     with HttpAgent() as remote:
         scene = Scene(install, upstream, adapter={"type": "http", "url": remote.url})
@@ -49,15 +49,8 @@ def test_no_request_gives_a_server_error(own_install, upstream, mode):
             token = scene.agent.token if resource == "turns" else scene.admin.token
             tried = []
 
-            @settings(
-                derandomize=True,
-                database=None,
-                deadline=None,
-                max_examples=16,
-                phases=[Phase.generate],
-                suppress_health_check=list(HealthCheck),
-            )
-            @given(operation.as_strategy() | operation.as_strategy(GenerationMode.NEGATIVE))
+            @settings(max_examples=16, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+            @given(operation.as_strategy() | operation.as_strategy(schemathesis.GenerationMode.NEGATIVE))
             def check(case):
                 tried.append(case)
                 case.body = aimed_at(upstream.url, case.body)

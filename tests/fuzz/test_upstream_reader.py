@@ -4,17 +4,14 @@ import json
 from contextlib import suppress
 from itertools import pairwise
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from connectors.mcp.replies import EventStream, decode_message
 from connectors.upstream import OutcomeUnknown
 from tests.fuzz.strategies import JSON
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
-
-@seeded
 @given(
     st.lists(st.dictionaries(st.text(), JSON, max_size=3), max_size=3), st.sampled_from(["\n", "\r\n", "\r"]), st.data()
 )
@@ -34,7 +31,6 @@ def test_events_are_the_same_wherever_the_stream_is_cut(messages, line_break, da
     assert [decode_message(event, []) for event in found] == messages
 
 
-@seeded
 @given(
     st.lists(
         st.sampled_from([b"data:", b"\n", b"\r", b"{", b"}", b'"', b":", b"\\ud83d", b"1e999"]) | st.binary(max_size=4)

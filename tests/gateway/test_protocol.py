@@ -2,10 +2,7 @@
 
 import pytest
 
-from tests.harness.agent import messages_in
-
-CURRENT = "2026-07-28"
-ENVELOPE = {"io.modelcontextprotocol/protocolVersion": CURRENT, "io.modelcontextprotocol/clientCapabilities": {}}
+from tests.harness.agent import CURRENT, ENVELOPE, messages_in
 
 
 @pytest.fixture(scope="module")

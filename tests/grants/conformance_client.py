@@ -4,9 +4,9 @@ import json
 import os
 import sys
 
-from tests.grants.visitor import Visitor
 from tests.harness.agent import Agent
 from tests.harness.api import Api, Connection
+from tests.harness.visitor import Visitor
 
 MOST_SIGN_INS = 3
 

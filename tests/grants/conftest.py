@@ -1,7 +1,7 @@
 import pytest
 
 from tests.grants.oauth_server import OAuthServer
-from tests.grants.visitor import Visitor
+from tests.harness.visitor import Visitor
 
 
 @pytest.fixture(scope="package")

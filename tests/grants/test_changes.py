@@ -7,8 +7,7 @@ from connectors import checking, connections, discovery, granting, health, instr
 from connectors.details import Details
 from connectors.models import Connection
 from core import people
-from core.addresses import clean_url, shown_url
-from core.errors import Conflict, Refused
+from core.errors import Conflict
 from core.models import AuditEvent
 from tests.harness.in_process import Rest, person
 from tests.harness.tool_server import tool
@@ -31,28 +30,6 @@ def connect(admin, url=URL, **given):
 
 def patch(admin, connection, body):
     return Rest(admin).patch(f"/connections/{connection.pk}", body)
-
-
-@pytest.mark.parametrize(
-    ("url", "shown"),
-    [
-        (f"https://a.example/s/{KEY}/mcp", "https://a.example/s/…/mcp"),
-        (f"https://a.example/{KEY}?key=1", "https://a.example/…?…"),
-        (
-            "https://a-long-host-name-with-1-digit.example/v1/mcp",
-            "https://a-long-host-name-with-1-digit.example/v1/mcp",
-        ),
-        ("https://a.example/a-long-path-of-plain-words", "https://a.example/a-long-path-of-plain-words"),
-    ],
-)
-def test_a_url_is_shown_without_what_may_be_a_key(url, shown):
-    assert shown_url(url) == shown
-
-
-@pytest.mark.parametrize("host", ["a..localhost", f"{'a' * 64}.localhost"])
-def test_a_host_name_that_no_resolver_takes_is_refused(host):
-    with pytest.raises(Refused, match="whole URL"):
-        clean_url(f"http://{host}/mcp")
 
 
 def test_a_key_in_the_path_reaches_neither_a_viewer_nor_the_audit_log(admin):

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.grants.stored import query
+from tests.harness.storage import query
 from tests.harness.tool_server import ToolServer
 from tests.harness.waiting import eventually
 

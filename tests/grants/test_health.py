@@ -1,8 +1,8 @@
 import pytest
 
-from tests.grants.stored import policy_version
-from tests.grants.visitor import Visitor
+from tests.harness.storage import policy_version
 from tests.harness.tool_server import ToolServer, tool
+from tests.harness.visitor import Visitor
 from tests.harness.waiting import eventually
 
 

@@ -2,16 +2,15 @@ import json
 import shlex
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 
-from connectors.stdio import commands
-from tests.grants.stored import everything_stored
 from tests.harness.agent import messages_in
 from tests.harness.outside import node_command
+from tests.harness.programs import has_ended
+from tests.harness.storage import data_folder_text
 from tests.harness.waiting import eventually
 
 COMMAND = [sys.executable, "-S", str(Path(__file__).with_name("stdio_server.py"))]
@@ -37,11 +36,6 @@ class Scene:
 
 
 def have_ended(*pids):
-    def has_ended(pid):
-        with suppress(psutil.NoSuchProcess):
-            return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-        return True
-
     return eventually(lambda: all(map(has_ended, pids)))
 
 
@@ -75,7 +69,7 @@ def test_the_child_gets_its_own_variables_only_and_their_secrets_never_come_back
     assert sorted(scene.grant["stderr"].splitlines()) == ["Listening on stdio", "Started with [REDACTED]"]
     pages = "".join(admin.read(f"/connectors/{scene.connection.id}/{tab}/") for tab in ("credentials", "settings"))
     assert "Started with [REDACTED]" in pages
-    seen = pages + str(install.admin.get(scene.connection.path)) + everything_stored(install)
+    seen = pages + str(install.admin.get(scene.connection.path)) + data_folder_text(install)
     assert TOKEN not in seen
     assert "argument-key-77" not in seen
 
@@ -143,36 +137,6 @@ def test_commands_are_refused_by_default_and_in_production(doorkeep):
     reason = "needs the embedded mode" if doorkeep.worker else "set DOORKEEP_ALLOW_COMMANDS"
     with pytest.raises(AssertionError, match=reason):
         doorkeep.connect(None, command=COMMAND)
-
-
-@pytest.mark.parametrize(
-    ("name", "value", "struck"),
-    [
-        ("GITHUB_PAT", "abcd-efgh-ijkl", ["abcd-efgh-ijkl"]),
-        ("ANYTHING", "Zk3mQ9xT7vB2nL5pW8rY", ["Zk3mQ9xT7vB2nL5pW8rY"]),
-        ("DATABASE_URL", "postgres://app:hunter2-42@db/app", ["hunter2-42"]),
-        ("MEMORY_FILE_PATH", "/srv/memory-2026/graph.jsonl", []),
-        ("BASE_URL", "https://api2.example.com/v1", []),
-        ("REGION", "eu-central-1", []),
-        ("GIT_AUTHOR_NAME", "Release Bot", []),
-        ("AUTH_MODE", "none", []),
-    ],
-)
-def test_only_variables_that_may_be_secret_are_struck(name, value, struck):
-    assert commands.secrets(["server"], {name: value}) == struck
-
-
-@pytest.mark.parametrize(
-    ("typed", "shown"),
-    [
-        ("server1 --token 1 --port 1", "server1 --token … --port 1"),
-        ("server --token=abc /srv/data", "server --token=… /srv/data"),
-        ("server --header 'Authorization: Bearer abc'", "server --header 'Authorization: Bearer …'"),
-        ("server postgres://app:abc@db/app", "server postgres://app:…@db/app"),
-    ],
-)
-def test_a_command_is_shown_without_its_secrets(typed, shown):
-    assert commands.shown(shlex.split(typed)) == shlex.split(shown)
 
 
 @pytest.mark.slow

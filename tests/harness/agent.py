@@ -4,6 +4,9 @@ import json
 
 import httpx
 
+CURRENT = "2026-07-28"
+ENVELOPE = {"io.modelcontextprotocol/protocolVersion": CURRENT, "io.modelcontextprotocol/clientCapabilities": {}}
+
 
 class Result(dict):
     @property

@@ -5,6 +5,7 @@ import socket
 import subprocess
 from contextlib import contextmanager
 
+import psutil
 import pytest
 
 from tests.harness.waiting import eventually
@@ -46,3 +47,10 @@ def listening(command, port, **options):
         yield process
     finally:
         stop(process)
+
+
+def has_ended(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -1,21 +1,40 @@
-"""Everything that an install has stored, as bytes to search."""
+"""A look at what an install has stored."""
 
 import sqlite3
 from contextlib import closing
 
 import psycopg
 
+SQLITE_FILE = "doorkeep.sqlite3"
+
+
+def open_database(install):
+    url = install.environment["DATABASE_URL"]
+    return closing(psycopg.connect(url) if url else sqlite3.connect(install.home / SQLITE_FILE, timeout=30))
+
+
+def query(install, sql):
+    with open_database(install) as database:
+        return database.execute(sql).fetchall()
+
+
+def policy_version(install):
+    return query(install, "SELECT policy_version FROM core_install")
+
 
 def stored_bytes(install):
-    if url := install.environment["DATABASE_URL"]:
-        database, tables = psycopg.connect(url), "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
+    """Every value in the database, to search."""
+    if install.environment["DATABASE_URL"]:
+        tables = query(install, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
     else:
-        database = sqlite3.connect(install.home / "doorkeep.sqlite3")
-        tables = "SELECT name FROM sqlite_master WHERE type = 'table'"
-    with closing(database):
-        rows = (
-            row
-            for (name,) in database.execute(tables).fetchall()
-            for row in database.execute(f'SELECT * FROM "{name}"')
-        )
+        tables = query(install, "SELECT name FROM sqlite_master WHERE type = 'table'")
+    with open_database(install) as database:
+        rows = (row for (name,) in tables for row in database.execute(f'SELECT * FROM "{name}"'))
         return b"\n".join(value if isinstance(value, bytes) else str(value).encode() for row in rows for value in row)
+
+
+def data_folder_text(install):
+    """An embedded install's log and its database's files, free pages included, to search."""
+    text = "".join(path.read_bytes().decode("latin-1") for path in install.home.iterdir() if path.is_file())
+    assert install.admin.get("/me")["id"] in text, "what is no secret can be found"
+    return text

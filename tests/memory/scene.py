@@ -4,8 +4,8 @@ import uuid
 
 from connectors.catalog.honcho import peer_for_person
 from tests.harness.api import Api
+from tests.harness.runs import add_http_agent, component, finish
 from tests.harness.waiting import eventually
-from tests.runs.conftest import add_http_agent, component, finish
 
 # The deadline has tests of its own, and a busy machine must not trip it in the others.
 PATIENT = {"DOORKEEP_RECALL_SECONDS": 30}

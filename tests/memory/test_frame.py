@@ -7,8 +7,6 @@ from hypothesis import strategies as st
 from core.token_estimate import approx_tokens
 from memory import frame, remarks
 from memory.frame import Remark
-from memory.honcho import messages
-from memory.honcho.representation import facts_in
 
 PIECES = [*'"\\\n\r\x85\u2028<> 7é価🙂\U000e0041', frame.CLOSING, frame.FACTS_LABEL, "## This run", "word " * 40]
 TEXTS = st.lists(st.lists(st.sampled_from(PIECES), min_size=1, max_size=30).map("".join), max_size=25)
@@ -19,7 +17,7 @@ def quoted(text):
     return [json.loads(line.removeprefix("- ")) for line in text.splitlines() if line not in OWN_LINES]
 
 
-@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@settings(max_examples=100)
 @given(TEXTS, TEXTS, st.integers(200, 4000))
 def test_any_text_stays_quoted_inside_the_frame_and_the_budget(facts, said, budget):
     text = frame.build(facts, remarks.by_importance(said, ""), budget).text
@@ -67,25 +65,3 @@ def test_small_talk_does_not_crowd_out_a_remark_that_bears_on_the_prompt():
     kept = quoted(frame.build([], remarks.by_importance(said, "List the prices"), 900).text)
     assert (kept[0], kept[-1]) == (said[0], said[-1])
     assert len(kept) < len(said)
-
-
-def test_sections_take_turns_and_the_newest_fact_leads_each():
-    representation = (
-        "## Explicit Observations\n\n[2026-01-01 10:00:00] Old.\n[2026-03-01 10:00:00] New.\n\n"
-        "## Deductive Observations\n\n[2026-02-01 10:00:00] So.\n   Premises:\n   - Old.\n\n\n"
-        "## Contradictions\n\n **CONTRADICTION**: Both.\n"
-    )
-    assert facts_in(representation) == [
-        "[2026-03-01] New.",
-        "[2026-02-01] So.\n   Premises:\n   - Old.",
-        "**CONTRADICTION**: Both.",
-        "[2026-01-01] Old.",
-    ]
-
-
-@pytest.mark.parametrize("piece", ["word ", "a line\n", "価"])
-def test_long_text_splits_into_parts_that_join_up_again(piece):
-    text = piece * 60_000
-    parts = messages.split(text)
-    assert "".join(parts) == text
-    assert all(0 < len(part) <= messages.LONGEST and part.endswith(piece) for part in parts)

@@ -84,7 +84,7 @@ def test_the_frame_stays_closed_within_claude_codes_limit(memory, project):
     assert context.endswith('"\n</long_term_memory>')
 
 
-def test_it_fails_open(memory, project):
+def test_it_fails_open(project):
     project.settings["env"]["DOORKEEP_HOOK_TOKEN"] = "revoked"
     assert project.fire("UserPromptSubmit", prompt="Hello") == ""
     project.settings["env"]["DOORKEEP_HOOK_URL"] = f"http://127.0.0.1:{free_port()}"

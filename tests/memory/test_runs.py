@@ -6,9 +6,9 @@ import pytest
 from starlette.responses import Response
 
 from connectors.catalog.honcho import peer_for_agent
+from tests.harness.runs import component, ended, finish, start
 from tests.harness.waiting import eventually
 from tests.redaction.samples import fill
-from tests.runs.conftest import component, ended, finish, start
 from tests.standins.http_agent import call_tool
 
 EUROS = "Always quote prices in euros."

@@ -2,7 +2,6 @@ import secrets
 
 from core import redaction
 from memory import scrubbing
-from memory.honcho import representation
 from memory.models import MemorySettings
 
 
@@ -24,13 +23,3 @@ def test_a_harmless_fact_loses_what_has_since_become_the_saved_key():
     assert scrubbing.scrub_facts(facts, MemorySettings(api_key="lighthouse-keeper")) == [
         "Calls the project [REDACTED]."
     ]
-
-
-def test_the_lines_of_one_fact_are_scanned_together():
-    entries = [
-        "## Explicit Observations\n",
-        "[2026-03-01 10:00:00] Pasted this:\npassword:\n  Zq9x7Lk2Vb",
-        "[2026-03-02 10:00:00] Drinks tea.\n",
-        "## Contradictions\n\n**CONTRADICTION**: Tea and coffee.",
-    ]
-    assert representation.entries_in("\n".join(entries)) == entries

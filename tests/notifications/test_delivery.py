@@ -3,6 +3,7 @@
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
+from tests.harness.storage import data_folder_text
 from tests.harness.tool_server import tool
 from tests.harness.waiting import eventually
 from tests.notifications.receivers import SECRET
@@ -111,7 +112,7 @@ def test_urls_and_secrets_are_never_returned_logged_or_stored_in_the_clear(insta
     assert tests == [{"ok": False, "detail": "Not delivered: it answered HTTP 401."}] * 2
     refusal = install.admin.http.post("/channels", json={"url": "nosuch://hush-password@host"})
     assert refusal.status_code == 400
-    files = "".join(path.read_text("latin-1") for path in install.home.iterdir() if path.is_file())
+    files = data_folder_text(install)
     everything = f"{made} {install.admin.items('/channels')} {refusal.text} {files}"
     assert "hush-" not in everything
     assert SECRET.removeprefix("whsec_") not in everything

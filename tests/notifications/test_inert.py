@@ -21,7 +21,7 @@ PIECES = [
 ]
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
+@settings(max_examples=200)
 @given(st.lists(st.sampled_from(PIECES)).map("".join))
 def test_no_markup_mention_link_or_line_break_survives(text):
     line = f"• {inert(text, limit=200)} asks"

@@ -1,11 +1,12 @@
 """Nothing that is Off, denied, expired or unapproved reaches an upstream. What is sent is what the approver saw."""
 
-import time
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from tests.harness.scene import Scene
 from tests.harness.tool_server import ToolServer
+from tests.harness.waiting import eventually
 
 
 def test_an_off_tool_is_not_listed_and_calling_it_leaves_a_denied_record(scene, upstream):
@@ -75,7 +76,8 @@ def test_without_any_worker_nothing_runs_late(own_install, upstream):
     doorkeep.worker.kill()
 
     call_id = scene.ask()
-    time.sleep(1.1)
+    expiry = datetime.fromisoformat(scene.admin.get(f"/calls/{call_id}")["expiresAt"])
+    eventually(lambda: datetime.now(UTC) > expiry + timedelta(milliseconds=1))
     assert scene.admin.get(f"/calls/{call_id}")["status"] == "pending", "no sweep has noticed"
     assert scene.admin.http.post(f"/approvals/{call_id}/approve").status_code == 409
     write = scene.agent.call(scene.add, text="late")

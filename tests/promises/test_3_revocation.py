@@ -35,7 +35,7 @@ def test_it_binds_another_process(production, second_web_url, upstream, revocati
     assert_binds_the_next_call(scene, upstream, REVOCATIONS[revocation])
 
 
-def test_revoking_a_token_cancels_its_requests(scene, upstream):
+def test_revoking_a_token_cancels_its_requests(scene):
     call_id = scene.ask()
     REVOCATIONS["token revoked"](scene)
     assert scene.admin.get(f"/calls/{call_id}")["status"] == "cancelled"

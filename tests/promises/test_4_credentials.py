@@ -43,7 +43,7 @@ def test_the_agents_token_is_not_passed_upstream(embedded_scene, upstream):
     assert {headers["authorization"] for _, headers in upstream.requests} == {f"Bearer {upstream.key}"}
 
 
-def test_a_saved_key_does_not_follow_a_changed_host(scene, upstream):
+def test_a_saved_key_does_not_follow_a_changed_host(scene):
     with ToolServer() as elsewhere:
         refusal = scene.admin.http.patch(scene.connection.path, json={"url": elsewhere.url})
         assert refusal.status_code == 400

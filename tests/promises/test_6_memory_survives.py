@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.conftest import MODES
+from tests.harness.runs import component
 from tests.harness.waiting import eventually
 from tests.memory.scene import Scene
-from tests.runs.conftest import component
 from tests.standins.http_agent import HttpAgent
 
 

@@ -3,6 +3,7 @@
 import json
 
 from core.token_estimate import approx_tokens
+from tests.harness.storage import data_folder_text
 from tests.redaction.samples import fill
 
 
@@ -50,7 +51,7 @@ def test_it_is_absent_from_events_logs_and_the_data_folder_as_is_the_key(memory)
     run = memory.say("Hello")
     assert all(word in memory.remote.jobs[-1]["instructions"] for word in ("marmosets", "axolotls"))
     shown = [memory.events(run), *map(memory.admin.get, (f"/runs/{run['id']}", "/settings", "/audit"))]
-    kept = b"".join(path.read_bytes() for path in memory.install.home.iterdir() if path.is_file())
+    kept = data_folder_text(memory.install)
     for text in ("marmosets", "axolotls", memory.honcho.admin_key):
         assert text not in str(shown)
-        assert text.encode() not in kept
+        assert text not in kept

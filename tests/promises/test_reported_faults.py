@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from doorkeep.pages import clients
-from tests.grants.visitor import Visitor
 from tests.harness.api import Api
 from tests.harness.scene import Scene
+from tests.harness.visitor import Visitor
 from tests.harness.waiting import eventually
 
 

@@ -1,6 +1,5 @@
 import json
 import sqlite3
-from contextlib import closing
 
 import psycopg
 import pytest
@@ -10,6 +9,7 @@ from django.db import IntegrityError
 from core import audit
 from core.models import AuditEvent
 from tests.harness.in_process import call, person
+from tests.harness.storage import open_database
 
 REWRITES = [
     "UPDATE core_auditevent SET summary = 'did nothing' WHERE id = '{event}'",
@@ -30,9 +30,8 @@ def test_the_database_itself_refuses_to_rewrite_the_record(doorkeep, upstream):
         "event": doorkeep.admin.items("/audit", topic="configuration", limit=1)[0]["id"],
         "call": doorkeep.admin.items("/audit", agentId=agent.id)[0]["id"],
     }
-    url = doorkeep.environment["DATABASE_URL"]
-    with closing(psycopg.connect(url) if url else sqlite3.connect(doorkeep.home / "doorkeep.sqlite3", 30)) as database:
-        for statement in REWRITES + (ON_POSTGRES if url else ON_SQLITE):
+    with open_database(doorkeep) as database:
+        for statement in REWRITES + (ON_POSTGRES if doorkeep.environment["DATABASE_URL"] else ON_SQLITE):
             with pytest.raises((psycopg.IntegrityError, sqlite3.IntegrityError), match="append-only"):
                 database.execute(statement.format(**ids))
             database.rollback()

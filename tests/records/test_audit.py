@@ -12,17 +12,7 @@ from connectors.models import Connection
 from core import audit
 from core.models import AuditEvent
 from doorkeep.records import selection, timeline
-from tests.harness.in_process import Rest, call, person, signed_in
-
-
-@pytest.fixture
-def admin(db):
-    return person("admin")
-
-
-@pytest.fixture
-def api(admin):
-    return Rest(admin)
+from tests.harness.in_process import call, signed_in
 
 
 def texts(api, **filters):

@@ -9,8 +9,8 @@ from connectors import catalog, instructions
 from connectors.models import Action, Connection, Grant
 from core import policy_cache
 from core.models import Person
+from tests.harness.runs import add_http_agent, ended, finish, start
 from tests.harness.waiting import eventually
-from tests.runs.conftest import add_http_agent, ended, finish, start
 from tests.standins.http_agent import call_tool
 
 TEXT = "Read the release handbook before changing a deployment."

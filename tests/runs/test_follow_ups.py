@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from tests.harness.runs import add_http_agent, component, ended, finish, follow_up_in, start
 from tests.harness.waiting import eventually
-from tests.runs.conftest import add_http_agent, component, ended, finish, follow_up_in, start
 from tests.standins.http_agent import call_tool
 
 LONG_RESULT = "Deleted. " * 5000

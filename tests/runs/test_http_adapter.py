@@ -2,8 +2,9 @@ import pytest
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
 from tests.harness.programs import free_port
+from tests.harness.runs import add_http_agent, component, ended, finish, start
+from tests.harness.storage import data_folder_text
 from tests.harness.waiting import eventually
-from tests.runs.conftest import add_http_agent, component, ended, finish, start
 from tests.standins.http_agent import HttpAgent, call_tool, mcp_post
 
 SECRET = "s3cret-0f-the-agent"
@@ -117,9 +118,9 @@ def test_secret_headers_are_sent_but_never_shown_or_stored_in_the_clear(home, re
     assert home.admin.get(f"/agents/{agent.id}")["adapter"]["headerNames"] == ["X-Api-Key"]
     assert SECRET not in str(home.admin.get(f"/agents/{agent.id}"))
     assert remote.url not in str(operator.get(f"/agents/{agent.id}"))
-    on_disk = b"".join(path.read_bytes() for path in home.home.iterdir() if path.is_file())
+    on_disk = data_folder_text(home)
     for text in (SECRET, "Clear input", "Clear reply", "Clear session", remote.jobs[0]["mcp"]["token"]):
-        assert text.encode() not in on_disk
+        assert text not in on_disk
 
 
 def test_neither_a_saved_header_nor_a_session_follows_a_changed_host(home, remote):

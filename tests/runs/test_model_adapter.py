@@ -4,8 +4,8 @@ import pytest
 from starlette.responses import HTMLResponse, Response
 
 from tests.harness.programs import free_port
+from tests.harness.runs import add_model_agent, ended, finish, start
 from tests.harness.waiting import eventually
-from tests.runs.conftest import add_model_agent, ended, finish, start
 from tests.standins.openai_server import OpenAiServer, refuse, say, use
 
 KEY = "key-0f-the-model"

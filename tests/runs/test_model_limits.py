@@ -7,7 +7,7 @@ import json
 import pytest
 from starlette.responses import Response, StreamingResponse
 
-from tests.runs.conftest import add_model_agent, finish
+from tests.harness.runs import add_model_agent, finish
 from tests.standins.openai_server import OpenAiServer, say
 
 

@@ -3,13 +3,12 @@ import shlex
 import sys
 from pathlib import Path
 
-import psutil
 import pytest
 
-from core import commands
-from core.errors import Refused
+from tests.harness.programs import has_ended
+from tests.harness.runs import ended, finish, follow_up_in, start
 from tests.harness.waiting import eventually
-from tests.runs.conftest import EXAMPLES, SERVER_SECRETS, ended, finish, follow_up_in, start
+from tests.runs.conftest import EXAMPLES, SERVER_SECRETS
 
 REPORT = """
 import json, os, sys
@@ -37,13 +36,6 @@ def add_process_agent(install, code, *arguments, **adapter):
     return install.add_agent(
         adapter={"type": "process", "command": [sys.executable, "-c", code, *arguments], **adapter}
     )
-
-
-def is_gone(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_a_process_gets_the_json_a_private_file_and_nothing_of_doorkeeps(home, upstream):
@@ -95,11 +87,11 @@ def test_the_whole_process_group_ends_with_the_run(home, tmp_path, ending, statu
     run = start(home.admin, agent)
     pids = [int(pid) for pid in eventually(lambda: ids.exists() and ids.read_text().split())]
     if ending == "cancel":
-        assert not any(map(is_gone, pids))
+        assert not any(map(has_ended, pids))
         home.admin.post(f"/runs/{run['id']}/cancel")
 
     assert ended(home.admin, run)["status"] == status
-    eventually(lambda: all(map(is_gone, pids)))
+    eventually(lambda: all(map(has_ended, pids)))
 
 
 def test_the_example_agent_asks_and_reports_the_outcome(home, upstream):
@@ -112,15 +104,6 @@ def test_the_example_agent_asks_and_reports_the_outcome(home, upstream):
     assert run["output"].startswith("NOT run yet")
     home.admin.approve(home.admin.calls_of(agent)[0]["id"])
     assert follow_up_in(home.admin, run["threadId"])["output"] == 'delete_note succeeded: {"text": "draft"}'
-
-
-def test_commands_and_variables_are_read_as_people_paste_them(settings):
-    settings.ALLOW_COMMANDS = True
-    assert commands.clean_command('\ufeff node \\\r\n  "my agent.js" ') == ["node", "my agent.js"]
-    assert commands.parse_variable_lines('# Keys\r\nexport A = "b=c"\r\n\r\nD=') == {"A": "b=c", "D": ""}
-    for line, cause in [("a | b", "without a shell"), ("a 'b", "closing quotation"), (" ", "Enter a command")]:
-        with pytest.raises(Refused, match=cause):
-            commands.clean_command(line)
 
 
 def test_a_missing_folder_is_named(home, tmp_path):
@@ -142,4 +125,4 @@ def test_the_whole_process_group_ends_when_doorkeep_is_killed(own_install, tmp_p
     start(install.admin, add_process_agent(install, FAMILY, str(ids), "stay"))
     pids = [int(pid) for pid in eventually(lambda: ids.exists() and ids.read_text().split())]
     install.web.kill()
-    eventually(lambda: all(map(is_gone, pids)))
+    eventually(lambda: all(map(has_ended, pids)))

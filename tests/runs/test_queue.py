@@ -3,8 +3,8 @@ import time
 
 import pytest
 
+from tests.harness.runs import add_http_agent, component, ended, finish, start
 from tests.harness.waiting import eventually
-from tests.runs.conftest import add_http_agent, component, ended, finish, start
 from tests.standins.http_agent import HttpAgent, call_tool, mcp_post
 
 

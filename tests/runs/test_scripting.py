@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.runs.conftest import add_http_agent, ended
+from tests.harness.runs import add_http_agent, ended
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.harness.api import Api
+from tests.harness.runs import component, ended
 from tests.harness.scene import Scene
-from tests.runs.conftest import component, ended
 from tests.standins.http_agent import call_tool, mcp_post
 
 

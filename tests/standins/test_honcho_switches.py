@@ -1,13 +1,13 @@
 """The parts of the Honcho stand-in that no real server can vouch for: its faults, logs and options."""
 
 import math
-import time
 from contextlib import closing
 
 import httpx
 import pytest
 
 from tests.contract.honcho_clients import PATIENCE, McpClient, listed, record
+from tests.harness.waiting import eventually
 from tests.standins.honcho import Honcho
 
 
@@ -55,9 +55,7 @@ def test_a_slow_request_is_stored_after_its_client_has_left(honcho, workspace):
         )
     assert stored(workspace) == []
     honcho.recover()
-    deadline = time.monotonic() + PATIENCE
-    while stored(workspace) != ["Hello."]:
-        assert time.monotonic() < deadline
+    assert eventually(lambda: stored(workspace)) == ["Hello."]
 
 
 def test_a_stopped_honcho_refuses_connections_and_keeps_its_data(honcho, workspace):

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.workflow.conftest import refusal
+from tests.workflow.desk import refusal
 
 
 def test_it_covers_one_agent_and_one_action_until_it_is_revoked(desk):

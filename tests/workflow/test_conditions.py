@@ -4,7 +4,7 @@ from agents import condition_input, conditions
 from agents.conditions import Operator
 from connectors.models import Action
 from core.errors import Refused
-from tests.workflow.conftest import PAYMENT
+from tests.workflow.desk import PAYMENT
 
 MORE = {
     "count": {"anyOf": [{"type": "integer"}, {"type": "null"}]},

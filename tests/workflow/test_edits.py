@@ -1,6 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.workflow.conftest import refusal
+from tests.workflow.desk import refusal
 
 
 def test_the_edit_is_sent_both_versions_are_kept_and_the_original_does_not_ask_again(desk):

@@ -7,7 +7,7 @@ from starlette.responses import Response
 from tests.conftest import MODES
 from tests.harness.browser import sign_in
 from tests.harness.waiting import eventually
-from tests.workflow.conftest import Desk
+from tests.workflow.desk import Desk
 
 PHONE = {"viewport": {"width": 390, "height": 800}}
 

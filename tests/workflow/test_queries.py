@@ -12,12 +12,9 @@ from connectors.models import Connection
 from core import people
 from core.ids import new_id
 from core.models import Person
+from tests.harness.factories import PersonFactory
 
 pytestmark = pytest.mark.django_db
-
-
-def person(role):
-    return Person.objects.create(username=new_id(), role=role)
 
 
 def request_by(responsible, **panel):
@@ -38,13 +35,13 @@ def request_by(responsible, **panel):
 
 
 def test_more_requests_take_no_more_queries(client):
-    reader, first = person("approver"), person("approver")
+    reader, first = PersonFactory(role="approver"), PersonFactory(role="approver")
     client.force_login(reader)
     token = {"Authorization": f"Bearer {people.issue_api_token(actor=reader, person=reader)}"}
 
     def queries_after_adding(count):
         for _ in range(count):
-            call = request_by(person("operator"), approvers=[reader, first], approvals_needed=2)
+            call = request_by(PersonFactory(role="operator"), approvers=[reader, first], approvals_needed=2)
             decisions.approve(person=first, call_id=call.pk)
         shown = [f"{pk}:0:" for pk in Call.objects.values_list("pk", flat=True)]
         with CaptureQueriesContext(database) as queries:
@@ -61,7 +58,7 @@ def test_more_requests_take_no_more_queries(client):
 
 @pytest.mark.parametrize("own_requests", OwnRequests)
 def test_inboxes_notifications_and_decisions_agree_on_who_decides(own_requests):
-    everyone = [person(role) for role in ("viewer", "operator", "approver", "approver", "admin")]
+    everyone = [PersonFactory(role=role) for role in ("viewer", "operator", "approver", "approver", "admin")]
     for responsible in everyone[1:]:
         for chosen in ([], [everyone[2]]):
             call = Call.objects.get(pk=request_by(responsible, approvers=chosen, own_requests=own_requests).pk)
@@ -73,8 +70,8 @@ def test_inboxes_notifications_and_decisions_agree_on_who_decides(own_requests):
 
 
 def test_a_first_approval_stops_counting_when_its_giver_is_no_longer_an_approver():
-    first, second = person("approver"), person("approver")
-    call = request_by(person("operator"), approvals_needed=2)
+    first, second = PersonFactory(role="approver"), PersonFactory(role="approver")
+    call = request_by(PersonFactory(role="operator"), approvals_needed=2)
     decisions.approve(person=first, call_id=call.pk)
     Person.objects.filter(pk=first.pk).update(role="operator")
     assert decisions.approve(person=second, call_id=call.pk).status == "pending"
@@ -84,13 +81,13 @@ def test_a_first_approval_stops_counting_when_its_giver_is_no_longer_an_approver
 
 
 def test_a_request_changes_trays_with_its_first_approval_and_when_that_is_reset():
-    first, second = person("approver"), person("approver")
-    call = request_by(person("operator"), approvals_needed=2)
+    first, second = PersonFactory(role="approver"), PersonFactory(role="approver")
+    call = request_by(PersonFactory(role="operator"), approvals_needed=2)
 
     def trays(reader):
         return deciders.inbox_of(reader).contains(call), deciders.half_approved_by(reader).contains(call)
 
     decisions.approve(person=first, call_id=call.pk)
     assert (trays(first), trays(second)) == ((False, True), (True, False))
-    panels.change(actor=person("admin"), connection=call.connection, approvers=[first, second])
+    panels.change(actor=PersonFactory(role="admin"), connection=call.connection, approvers=[first, second])
     assert trays(first) == trays(second) == (True, False)

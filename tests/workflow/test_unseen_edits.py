@@ -1,4 +1,4 @@
-from tests.workflow.conftest import refusal
+from tests.workflow.desk import refusal
 
 
 def edited_once(desk):

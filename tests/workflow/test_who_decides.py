@@ -1,7 +1,7 @@
 import httpx
 from starlette.responses import Response
 
-from tests.workflow.conftest import refusal
+from tests.workflow.desk import refusal
 
 
 def waiting_for(api, desk):
@@ -76,7 +76,7 @@ def test_a_panel_that_could_not_decide_is_refused_or_warned_of(desk):
         assert reply.status_code == 400
         return reply.json()["detail"]
 
-    assert desk.operator
+    desk.install.api("operator")
     assert problem(approvers=["operator"]) == "operator doesn't have the approver role."
     assert "nobody" in problem(approvers=["nobody"])
     assert "need two people" in problem(approvers=["admin"], approvalsNeeded=2)

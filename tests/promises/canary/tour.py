@@ -13,12 +13,12 @@ from starlette.responses import JSONResponse, PlainTextResponse
 
 from tests.grants import stdio_server
 from tests.grants.oauth_server import OAuthServer
-from tests.grants.visitor import Visitor
 from tests.harness.api import Api
 from tests.harness.programs import free_port
+from tests.harness.runs import finish
 from tests.harness.tool_server import ToolServer
+from tests.harness.visitor import Visitor
 from tests.harness.waiting import eventually
-from tests.runs.conftest import finish
 from tests.standins.http_agent import HttpAgent, call_tool
 from tests.standins.openai_server import OpenAiServer, refuse, say
 

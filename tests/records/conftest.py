@@ -1,0 +1,3 @@
+from tests.people.conftest import admin, api
+
+__all__ = ["admin", "api"]
