@@ -44,7 +44,11 @@ class StandIn:
 def serve(app, *, port=0):
     """Serve `app` from a thread and yield its base URL, which has no trailing slash."""
     # With no log_config, uvicorn leaves the logging of the test process alone.
-    server = _PromptServer(uvicorn.Config(app, interface="asgi3", log_config=None, access_log=False, ws="none"))
+    # It keeps idle connections, because on a busy machine a write could meet one as it closes, and end `unknown`.
+    config = uvicorn.Config(
+        app, interface="asgi3", log_config=None, access_log=False, ws="none", timeout_keep_alive=600
+    )
+    server = _PromptServer(config)
     with socket.create_server(("127.0.0.1", port)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -11,7 +11,7 @@ from datetime import timedelta
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -281,7 +281,9 @@ class Gateway(RuleBasedStateMachine):
 
 
 @pytest.fixture
-def new_gateway(transactional_db, bank, monkeypatch):
+def new_gateway(transactional_db, bank, monkeypatch, settings):
+    # Only the machine's own steps make a call expire, however slowly they are taken.
+    settings.START_WITHIN_SECONDS = 3600
     messages = []
 
     def hold_back(queue, task, args):
@@ -299,9 +301,8 @@ def test_promises_1_to_3_hold_in_any_order(new_gateway, examples):
     options = settings(
         max_examples=examples,
         stateful_step_count=30,
-        derandomize=True,
-        database=None,
-        deadline=None,
+        # Shrinking replays for minutes, even past the test's time limit, so that a failure would look like a stall.
+        phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(new_gateway, settings=options)
@@ -316,3 +317,16 @@ def test_each_revocation_stops_an_approved_call_whatever_the_seed(new_gateway, b
     gateway.worker_gets_every_message_again(copies=2)
     gateway.teardown()
     assert bank.calls == [("send_payment", {"amount": 2, "to": "rent"})]
+
+
+def test_an_allowed_call_is_sent_once_and_only_while_it_is_allowed_whatever_the_seed(new_gateway, bank):
+    gateway = new_gateway()
+    gateway.start(needed=1, amount=1)
+    gateway.always_allow(0)
+    gateway.call(2)
+    gateway.worker_gets_every_message_again(copies=3)
+    gateway.call(3)
+    gateway.end_always_allow(by_expiry=True)
+    gateway.worker_gets_every_message_again(copies=2)
+    gateway.teardown()
+    assert [arguments["amount"] for _, arguments in bank.calls] == [1, 2]
