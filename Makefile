@@ -11,8 +11,9 @@ demo: .venv/runtime
 
 install: .venv/development
 
+# The tests start Python dozens of times, so it keeps its bytecode.
 test: .venv/development
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 2 $(ARGS)
 
 test-all:
 	$(MAKE) test ARGS="--slow $(ARGS)"
