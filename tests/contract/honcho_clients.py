@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 import httpx
 
 PATIENCE = 60
+# Shared, because loading the CA bundle takes longer than most of these tests.
+TLS = httpx.create_ssl_context()
 VERSION = "2025-11-25"
 ACCEPT = {"Accept": "application/json, text/event-stream"}
 
@@ -21,7 +23,7 @@ class Target:
 
     def client(self, key, path=""):
         headers = {"Authorization": f"Bearer {key}"} if key else {}
-        return httpx.Client(base_url=self.url.rstrip("/") + path, headers=headers, timeout=PATIENCE)
+        return httpx.Client(base_url=self.url.rstrip("/") + path, headers=headers, timeout=PATIENCE, verify=TLS)
 
     def wait_for_worker(self, condition):
         self.derive()
@@ -63,7 +65,9 @@ class McpClient:
 
     def __init__(self, url, key, headers):
         self.url = url
-        self.http = httpx.Client(headers={"Authorization": f"Bearer {key}"} | ACCEPT | headers, timeout=PATIENCE)
+        self.http = httpx.Client(
+            headers={"Authorization": f"Bearer {key}"} | ACCEPT | headers, timeout=PATIENCE, verify=TLS
+        )
         client = {"name": "contract", "version": "1"}
         self.greeting = self.request("initialize", protocolVersion=VERSION, capabilities={}, clientInfo=client)
         self.http.headers["MCP-Protocol-Version"] = VERSION
