@@ -16,6 +16,7 @@ VENDOR_PREFIX = r"(?!sha\d)(?:[a-z][a-z\d]{1,7}[_-]){1,3}"
 ARGUMENTS = r"\b[^\n|&;]{0,200}? "
 ARGUMENT = r"""["']?(?P<value>(?<=")[^"\n]+|(?<=')[^'\n]+|[^\s"'`]+)"""
 CODE = r"(?=[a-zA-Z-]{0,12}\d)[^\W_]{4,12}+(?:-[^\W_]{4,12}+){0,7}"
+WALLET_WORDS = r"[a-z]{3,8}(?:,?\s[a-z]{3,8}){11,23}\b"
 WORD_WITH_A_DIGIT = r"""(?<!\S)["'`]?(?=[^\s\d]{0,40}\d)(?P<value>[^\s"'`]{6,64})["'`]?"""
 IS_THE_PASSWORD = (
     r"(?:is|was) (?:the|my|our) (?:[a-z-]{2,20} ){0,2}pass(?:word|phrase)(?:[,.!\n]| for | to | on | I |$)"
@@ -43,6 +44,11 @@ SHAPES = [
         ("a token in a URL", r"/webhooks/\d+/(?P<value>[\w-]{30,})"),
         ("a two-factor seed", r"(?i:2fa|totp|mfa)\b[^\n]{0,40}?\b(?P<value>[A-Z2-7]{16,}+)\b"),
         ("a recovery code", rf"(?i:(?:recovery|backup) codes?)(?: is| are|:)?\s(?P<value>{CODE}(?:,?\s{CODE})*+)"),
+        (
+            "a recovery phrase",
+            r"(?i:(?:seed|recovery|secret|backup)[ _-](?:phrase|words)|mnemonic)(?: (?:for|of|to)(?: \w{1,20}){1,3}?)?"
+            rf"""(?: is| are|["']? ?[:=]):?\s{{0,4}}["'`]?(?P<value>{WALLET_WORDS})""",
+        ),
         ("a password", r"(?i:app password)(?: is|:)? (?P<value>[a-z]{4}(?: [a-z]{4}){3})(?! ?\w)"),
         ("a password", rf" (?={IS_THE_PASSWORD})(?<={WORD_WITH_A_DIGIT} )"),
         ("a password in a URL", r"""://[^\s:/"]{0,100}:(?!\d{1,5}[/?#])(?P<value>[^\s"]{1,200})@(?=[\w\[])"""),
@@ -66,6 +72,7 @@ SHAPES = [
         ("a password", rf"\bldap[a-z]{{3,8}}{ARGUMENTS}-w ?{ARGUMENT}"),
         ("a password", rf"\b(?:(?:unzip|zip|sqlcmd){ARGUMENTS}-P |7za?{ARGUMENTS}-p){ARGUMENT}"),
         ("a password", rf"\bsmbclient{ARGUMENTS}-U ?[^\s%]{{1,100}}%{ARGUMENT}"),
+        ("a password", r"\b(?:sqlplus|expdp|impdp) (?:-\w )?\w{1,100}/(?P<value>[^\s@]{1,200})"),
         ("a password", rf" -pass(?:in|out)? pass:{ARGUMENT}"),
         ("a password", r"""(?:login|Auth)\(["'][^"'\n]{1,100}["'], ?["'](?P<value>[^"'\n]{1,200})["']\)"""),
         ("a password", r"(?i)\bidentified (?:with \w{1,40} )?by '(?P<value>[^'\n]+)'"),
@@ -75,6 +82,7 @@ SHAPES = [
 
 def find(text: str) -> Iterator[Finding]:
     for name, pattern in SHAPES:
-        for match in pattern.finditer(text):
+        # Each search is far shorter than the wait to get the GIL back would be.
+        for match in pattern.finditer(text, concurrent=False):
             if not is_placeholder(match["value"]):
                 yield Finding(*match.span("value"), name)

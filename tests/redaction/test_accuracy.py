@@ -18,8 +18,8 @@ def test_at_most_1_percent_of_ordinary_sentences_change():
 
 def test_redaction_settles_without_giving_up_the_whole_text():
     for sample in samples.credentials("tuned", seeds=1):
-        result = redact(sample.text)
-        assert result != "[REDACTED]" or sample.text.startswith("-----BEGIN"), sample.text
+        result = redact(f"Hello.\n\n{sample.text}")
+        assert result.startswith("Hello."), sample.text
         assert find_credential(result) is None
 
 
