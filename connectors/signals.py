@@ -7,3 +7,5 @@ target_changed = Signal()
 
 # connection, is_confirmed: it is about to be saved with a new target. A receiver may raise `Refused`.
 target_proposed = Signal()
+# owner_id, text: one of a person's own notes was deleted, or, without a text, all of them.
+notes_deleted = Signal()

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from connectors.catalog.honcho import peer_for_person
+from connectors.notes import keeping
 from connectors.notes.models import Note
 from core import audit
 from core.errors import Refused
@@ -31,11 +32,10 @@ def _forget_fact(person: Person, fact_id: str) -> Forgetting:
     forgetting = Forgetting(person=person, scope=Scope.FACT, target=config.target)
     text = _find_at_honcho(config, forgetting, fact_id) if config.uses_honcho else ""
     with transaction.atomic():
-        if not config.uses_honcho:
-            note = Note.objects.get(owner=person, id=fact_id)
-            text = note.text
-            note.delete()
-        _erase_remarks_of(forgetting, text)
+        if config.uses_honcho:
+            remarks.erase_echoes(person.pk, text, sessions=forgetting.sessions)
+        else:
+            keeping.delete(Note.objects.get(owner=person, id=fact_id))
         return _begin(forgetting, at_honcho=config.uses_honcho)
 
 
@@ -93,15 +93,3 @@ def _find_at_honcho(config: MemorySettings, forgetting: Forgetting, fact_id: str
     copies = (conclusion for conclusion in conclusions if conclusion.id in forgetting.fact_ids)
     forgetting.sessions = [conclusion.session_id for conclusion in copies if conclusion.session_id]
     return texts[fact_id]
-
-
-def _erase_remarks_of(forgetting: Forgetting, fact: str) -> None:
-    """A remark would bring the fact straight back: one from its thread, or one that has half of its words."""
-    words = remarks.words_in(fact)
-    echoes = [
-        recording.pk
-        for recording in remarks.recent(forgetting.person_id).select_related("session")
-        if recording.session.honcho_id in forgetting.sessions
-        or 2 * len(words & remarks.words_in(recording.remark)) >= max(len(words), 1)
-    ]
-    remarks.erase(Recording.objects.filter(pk__in=echoes))

@@ -1,7 +1,7 @@
 """What a person said in the last hour. Honcho can take half of that to learn a short correction."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import datetime, timedelta
 
 from django.db.models import QuerySet
@@ -41,6 +41,24 @@ def words_in(text: str) -> set[str]:
 
 def erase(recordings: QuerySet[Recording]) -> None:
     recordings.filter(remark__isnull=False).update(remark=None)
+
+
+def erase_echoes(person_id: str, fact: str, *, sessions: Container[str] = ()) -> None:
+    """A remark would bring a forgotten fact straight back: one from its sessions, or one that has half of its words."""
+    words = words_in(fact)
+    echoes = [
+        recording.pk
+        for recording in recent(person_id).select_related("session")
+        if recording.session.honcho_id in sessions or 2 * len(words & words_in(recording.remark)) >= max(len(words), 1)
+    ]
+    erase(Recording.objects.filter(pk__in=echoes))
+
+
+def on_notes_deleted(*, owner_id: str, text: str | None = None, **_: object) -> None:
+    if text is None:
+        erase(Recording.objects.filter(session__person=owner_id))
+    else:
+        erase_echoes(owner_id, text)
 
 
 def erase_expired() -> None:

@@ -1,10 +1,11 @@
-"""Saving notes, with the terms that find them."""
+"""Saving notes, with the terms that find them, and deleting them."""
 
 from django.db import transaction
 
 from connectors.notes import words
 from connectors.notes.models import Note
 from connectors.notes.shelves import Shelf
+from connectors.signals import notes_deleted
 from core.errors import Refused
 from core.text import clean_line, clean_text, within
 
@@ -23,6 +24,13 @@ def new_note(shelf: Shelf, text: str, *, author_id: str) -> Note:
         raise Refused("The text is empty, so there is nothing to remember.", field="text")
     note = Note(connection_id=shelf.connection_id, owner_id=shelf.owner_id, author_id=author_id, text=text)
     return _indexed(note, shelf)
+
+
+def delete(note: Note) -> None:
+    """Call it inside a transaction."""
+    note.delete()
+    if note.owner_id:
+        notes_deleted.send(Note, owner_id=note.owner_id, text=note.text)
 
 
 def index_again() -> None:

@@ -7,8 +7,10 @@ from django.template.defaultfilters import pluralize
 
 from connectors import grants
 from connectors.models import Connection
+from connectors.notes import keeping
 from connectors.notes.models import Note
 from connectors.notes.shelves import Shelf
+from connectors.signals import notes_deleted
 from core import audit
 from core.models import Person
 
@@ -36,7 +38,7 @@ def may_delete(person: Person, note: Note) -> bool:
 def delete(*, actor: Person, note: Note) -> None:
     if not may_delete(actor, note):
         raise PermissionDenied("A shared note can be deleted by the person it was saved for, or by an admin.")
-    note.delete()
+    keeping.delete(note)
     which = "one of their notes" if note.owner_id else "a shared note"
     audit.record(actor, "note.deleted", f"deleted {which} in {note.connection}")
 
@@ -46,5 +48,6 @@ def delete_own(*, actor: Person, connection_id: str | None = None) -> int:
     """All of the person's own notes. Shared ones stay."""
     count, _ = visible_to(actor, connection_id).filter(owner=actor).delete()
     if count:
+        notes_deleted.send(Note, owner_id=actor.pk)
         audit.record(actor, "note.deleted", f"deleted {count:,} note{pluralize(count)} of their own")
     return count

@@ -90,9 +90,10 @@ class NoteTools:
 @transaction.atomic
 def _forget(shelf: Shelf, note_id: str) -> JsonObject:
     """Someone else's note gets the same answer as none. The result leaves the text out, since deciders can read it."""
-    deleted, _ = shelf.notes.filter(id=note_id).delete()
-    if not deleted:
+    note = shelf.notes.filter(id=note_id).first()
+    if note is None:
         raise Refused("There is no note with that id, so nothing was deleted. Find the id with search_memories.")
+    keeping.delete(note)
     return {"id": note_id, "forgotten": True}
 
 

@@ -188,3 +188,21 @@ def test_built_in_memory_brings_own_notes_and_remarks_and_sends_nothing(memory):
     memory.forget("everything")
     assert memory.recalled("green tea") == ""
     assert memory.honcho.requests == []
+
+
+@pytest.mark.parametrize("door", ["tool", "one note", "all notes"])
+def test_a_deleted_note_does_not_come_back_as_the_remark_that_it_came_from(memory, door):
+    memory.configure(provider="builtin")
+    notes = memory.install.connect(None, memory.agent, connector="builtin", startingPermissions="allow_all")
+    memory.say("Remember that I am allergic to walnuts.")
+    memory.agent.call(notes.tool("remember"), text="Allergic to walnuts.")
+    assert memory.recalled("walnuts").count("walnuts") == 2
+
+    (note,) = memory.admin.items("/notes", connectionId=notes.id)
+    if door == "tool":
+        memory.agent.call(notes.tool("forget"), id=note["id"])
+    elif door == "one note":
+        memory.admin.delete(f"/notes/{note['id']}")
+    else:
+        memory.admin.post("/own-notes/delete")
+    assert "walnuts" not in memory.recalled("walnuts")
