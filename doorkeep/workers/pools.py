@@ -5,6 +5,7 @@ import socket
 import threading
 import time
 
+from celery.bootsteps import RUN  # type: ignore[attr-defined]
 from celery.worker import WorkController, state
 from celery.worker.consumer import Consumer
 from django.conf import settings
@@ -19,7 +20,9 @@ class _PromptConsumer(Consumer):
     def perform_pending_operations(self) -> None:
         """Runs before each wait for messages. Told to stop, Celery would otherwise wait once more, for 2 seconds."""
         super().perform_pending_operations()
-        state.maybe_shutdown()
+        # It also runs as the consumer shuts down, which must go on to give its unacknowledged messages back.
+        if self.blueprint.state == RUN:
+            state.maybe_shutdown()
 
 
 class Pools:
