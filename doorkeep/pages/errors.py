@@ -1,6 +1,5 @@
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.middleware.csrf import get_token
 from django.shortcuts import render
 
 
@@ -20,10 +19,9 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
-    if not request.headers.get("HX-Request"):
-        return _explain(request, 403, "This form has expired", "Go back, reload the page and send it again.")
-    # Signing in replaces the token. A page that was open before takes the new one, and so keeps its drafts.
-    return JsonResponse({"detail": "The form had expired. Send it again.", "csrf": get_token(request)}, status=403)
+    # A page that posts with htmx is still open, and fetches a new token by itself.
+    advice = "Send it again." if request.headers.get("HX-Request") else "Go back, reload the page and send it again."
+    return _explain(request, 403, "This form has expired", f"The form was out of date. {advice}")
 
 
 def signed_out() -> HttpResponse:

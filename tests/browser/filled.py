@@ -88,6 +88,7 @@ def fill(doorkeep, honcho, agent_url):
         },
         "permissions": f"{connection}/",
         **{f"connection {tab}": f"{connection}/{tab}/" for tab in ("credentials", "approvers", "settings")},
+        "built-in memory": f"/connectors/{builtin['id']}/",
         "connection notes": f"/connectors/{builtin['id']}/notes/",
         "action": f"{connection}/actions/{action}/",
         "rule": f"{connection}/rules/{rule['id']}/",

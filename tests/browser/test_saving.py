@@ -61,11 +61,21 @@ def test_a_draft_outlasts_the_session(embedded, page, connection):
         page.get_by_role("link", name="Sign in again").click()
     sign_in_again(other_tab.value)
 
+    old_token = page.locator("body").get_attribute("data-csrf")
+    page.evaluate("dispatchEvent(new Event('focus'))")  # A headless browser never sends it.
+    expect(page.locator("body")).not_to_have_attribute("data-csrf", old_token)
+    press(page, "Save instructions")
+    expect(page.get_by_text("The instructions are saved.")).to_be_visible()
+    assert embedded.admin.get(connection.path)["agentInstructions"]["text"] == DRAFT
+
+
+def test_a_form_that_has_expired_can_be_sent_again(page):
+    write(page, DRAFT)
+    page.context.clear_cookies(name="doorkeep_csrf")
     press(page, "Save instructions")
     expect(page.get_by_text("Send it again")).to_be_visible()
     press(page, "Save instructions")
     expect(page.get_by_text("The instructions are saved.")).to_be_visible()
-    assert embedded.admin.get(connection.path)["agentInstructions"]["text"] == DRAFT
 
 
 def test_signing_in_again_leads_back_to_the_page_that_was_open(page):

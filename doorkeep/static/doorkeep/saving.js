@@ -21,9 +21,13 @@ function askToSignIn() {
   showError("You are signed out. ", link, " in a new tab, then come back: what you typed is still here.");
 }
 
-function renewCsrfToken(token) {
-  document.body.dataset.csrf = token;
-  for (const input of document.getElementsByName("csrfmiddlewaretoken")) input.value = token;
+// Signing in replaces the token that forms carry, so a page that was open before must get the new one.
+async function renewCsrfToken() {
+  const page = await fetch("/sign-in/").then((reply) => reply.text(), () => "");
+  const csrf = page.match(/data-csrf="(\w+)"/)?.[1];
+  if (!csrf) return;
+  for (const input of document.getElementsByName("csrfmiddlewaretoken")) input.value = csrf;
+  document.body.dataset.csrf = csrf;
 }
 
 // Controls that save as they change: one checkbox, or those of a form with data-reset-on-failure.
@@ -55,13 +59,15 @@ document.addEventListener("htmx:afterSettle", ({ detail }) => {
   if (detail.requestConfig?.verb === "post") detail.elt.querySelector("[role=alert]")?.scrollIntoView({ block: "center" });
 });
 
-document.addEventListener("htmx:afterRequest", ({ detail: { elt, requestConfig, successful, xhr } }) => {
+document.addEventListener("htmx:afterRequest", async ({ detail: { elt, requestConfig, successful, xhr } }) => {
   const isSave = requestConfig.verb === "post" && !xhr.getResponseHeader("HX-Redirect");
   if (isSave) settleSwitches(elt, successful);
   if (xhr.status === 401) return askToSignIn();
   if (successful) toasts.querySelector(".toast:has(a)")?.remove();
   if (!isSave || successful) return;
-  const refusal = xhr.getResponseHeader("Content-Type") === "application/json" ? JSON.parse(xhr.responseText) : {};
-  if (refusal.csrf) renewCsrfToken(refusal.csrf);
-  showError(`Not saved. ${refusal.detail ?? "Doorkeep did not answer. Try again."}`);
+  if (xhr.status === 403) await renewCsrfToken();
+  const isExplained = xhr.getResponseHeader("Content-Type") === "application/json";
+  showError(`Not saved. ${isExplained ? JSON.parse(xhr.responseText).detail : "Doorkeep did not answer. Try again."}`);
 });
+
+addEventListener("focus", () => hasDraft() && renewCsrfToken());
