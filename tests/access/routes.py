@@ -83,7 +83,6 @@ PAGES = """
 /connectors/<connection>/credentials/                           operator        operator
 /connectors/<connection>/credentials/holders/                   -               admin
 /connectors/<connection>/credentials/<grant>/revoke/            -               admin+owner
-/connectors/<notes_connection>/notes/                           viewer          viewer
 /connectors/<connection>/settings/                              admin           admin
 /connectors/<connection>/pause/                                 -               admin
 /connectors/<connection>/remove/                                -               admin
@@ -94,11 +93,12 @@ PAGES = """
 /memory/preview/                                                -               viewer
 /memory/forget/                                                 -               viewer
 /memory/reports/                                                viewer          viewer
+/memory/notes/                                                  viewer          viewer
+/memory/notes/<notes_connection>/                               viewer          viewer
 
 /settings/                                                      viewer          viewer
 /settings/account/                                              viewer          viewer
 /settings/api-tokens/<api_token>/revoke/                        -               admin+owner
-/settings/notes/                                                viewer          viewer
 /settings/people/                                               admin           admin
 /settings/people/invite/                                        admin           admin
 /settings/people/add-service-account/                           admin           admin

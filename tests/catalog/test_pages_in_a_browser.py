@@ -126,7 +126,8 @@ def test_a_person_reads_searches_and_deletes_their_notes(embedded, page, new_mem
     operators = memory.used_by(embedded.api("operator"))
     operators.remember("The operator's tea")
     notes = page.get_by_role("list", name="Notes").locator(".text")
-    page.goto(f"/connectors/{memory.connection.id}/notes/")
+    page.goto(f"/connectors/{memory.connection.id}/")
+    page.get_by_role("main").get_by_role("link", name="Memory", exact=True).click()
     expect(notes).to_have_text(["Has a cat", "Lives in Oslo", "Likes <b>tea</b>"])
 
     page.get_by_label("Search notes").fill("TEAS")

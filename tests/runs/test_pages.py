@@ -212,3 +212,9 @@ def test_the_adapter_form_keeps_replaces_and_removes_secrets(home, page):
     page.get_by_label("Remove the saved secrets").check()
     assert save_and_list_variables() == []
     assert finish(home.admin, agent)["output"] == "two words"
+
+    page.get_by_label("Command").fill("""sh -c 'echo ${#2}' sh --token secret-value-3""")
+    for _ in ("as typed", "as shown"):
+        save_and_list_variables()
+        assert "secret-value-3" not in page.content()
+    assert finish(home.admin, agent)["output"] == str(len("secret-value-3"))

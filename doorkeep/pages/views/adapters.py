@@ -67,7 +67,7 @@ class AdapterForm(forms.Form):
 
     def __init__(self, setup: Setup, data: Any = None) -> None:
         self.setup = setup
-        shown = {"url": setup.shown_url, "command": shlex.join(setup.options.get("command", []))}
+        shown = {"url": setup.shown_url, "command": shlex.join(setup.shown_command)}
         basics = {"type": setup.adapter_key or "model", "timeout_seconds": f"{setup.timeout_seconds:g}"}
         super().__init__(data, initial=setup.options | shown | basics)
         for name, saved in setup.credential.items():

@@ -95,6 +95,8 @@ def redirect_uri(request: HttpRequest) -> str:
 
 
 def _render_tab(request: Request, connection: Connection, **forms: Any) -> HttpResponse:
+    if not connection.connector.has_url:
+        return redirect(connection)
     person = request.user
     owner = person if connection.is_personal else None
     shown = list(granting.visible_to(person, connection))

@@ -122,6 +122,6 @@ urlpatterns = [
     path("memory/reports/", reports, name="memory-reports"),
 ]
 LINKS = [
-    Link("sidebar", 50, "Memory", "memory", "brain", adopts=("notes", "connection-notes")),
+    Link("sidebar", 50, "Memory", "memory", "brain"),
     Link("memory", 10, "Long-term memory", "memory"),
 ]

@@ -17,8 +17,6 @@ from core.text import clean_line
 from doorkeep.pages.access import Request, page
 from doorkeep.pages.navigation import Link
 from doorkeep.pages.paging import Page, newest_first
-from memory import forgetting, policy
-from memory.models import Provider, Scope
 
 
 @page(Role.VIEWER)
@@ -52,17 +50,14 @@ def _delete(request: Request, connection_id: str | None) -> HttpResponse:
         messages.success(request, f"{count:,} note{pluralize(count, ' is,s are')} deleted.")
         return redirect(request.path)
     note = reading.visible_to(request.user, connection_id).filter(id=clean_line(request.POST.get("note", ""))).first()
-    if note and note.owner_id and policy.saved().provider == Provider.BUILTIN:
-        # Runs would still be given the remark that the note came from.
-        forgetting.forget(request.user, Scope.FACT, note.id)
-    elif note:
+    if note:
         reading.delete(actor=request.user, note=note)
     messages.success(request, "The note is deleted." if note else "That note was already gone.")
     return redirect(request.get_full_path())
 
 
 urlpatterns = [
-    path("settings/notes/", notes, name="notes"),
-    path("connectors/<connection_id>/notes/", notes, name="connection-notes"),
+    path("memory/notes/", notes, name="notes"),
+    path("memory/notes/<connection_id>/", notes, name="connection-notes"),
 ]
-LINKS = [Link("memory", 20, "Notes", "notes", adopts=("connection-notes",))]
+LINKS = [Link("memory", 20, "Notes", "notes")]
