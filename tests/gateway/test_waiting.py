@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.client import HTTPConnection
-from json import dumps
+from json import dumps, load
 
 import pytest
 
@@ -25,7 +25,7 @@ def call_then_hang_up(scene, name, **arguments):
     client = HTTPConnection("127.0.0.1", scene.install.port)
     message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}}
     client.request("POST", "/mcp", dumps(message), scene.agent.headers)
-    yield
+    yield client
     client.close()
 
 
@@ -119,12 +119,10 @@ def test_a_repeat_joins_a_running_write_whose_caller_disconnected(embedded_scene
         eventually(lambda: upstream.calls)
     can_be_joined = f"from approvals.models import Call; print(Call.objects.get(agent={scene.agent.id!r}).join_key)"
     eventually(lambda: scene.install.python(can_be_joined) != "None")
-    with ThreadPoolExecutor() as pool:
-        repeat = pool.submit(scene.agent.call, scene.add, text="a")
-        with pytest.raises(TimeoutError):
-            repeat.result(timeout=1)
+    with call_then_hang_up(scene, scene.add, text="a") as repeat:
+        scene.ask()  # Calls are admitted in turn, so the repeat has been by now.
         upstream.is_holding = False
-        assert repeat.result().text == '{"text": "a"}'
+        assert load(repeat.getresponse())["result"]["content"][0]["text"] == '{"text": "a"}'
     assert len(upstream.calls) == 1
 
 
