@@ -7,6 +7,8 @@ from xdist.scheduler import LoadScopeScheduling
 
 COSTLY_FIXTURES = {"browser", "own_install", "production"}
 CORE_FOLDERS = {"browser", "gateway", "promises"}
+# They go first, so that no worker is left alone with one at the end.
+LONGEST_FOLDERS = {"browser", "chaos", "conformance", "fuzz", "operations", "promises"}
 
 
 def pytest_addoption(parser):
@@ -17,6 +19,7 @@ def pytest_collection_modifyitems(config, items):
     if not config.getoption("--slow"):
         config.hook.pytest_deselected(items=[item for item in items if _is_slow(item)])
         items[:] = [item for item in items if not _is_slow(item)]
+    items.sort(key=lambda item: item.path.parent.name not in LONGEST_FOLDERS)
 
 
 def _is_slow(item):
