@@ -101,6 +101,15 @@ def production(new_install):
         yield install
 
 
+@pytest.fixture(scope="session")
+def experimental(new_install):
+    """Commands and the memory connectors are on. It has a variable that no command may inherit."""
+    with new_install(DOORKEEP_ALLOW_COMMANDS=1, SECRET_OF_DOORKEEP="kept") as install:
+        assert install.admin.get("/settings")["memoryConnectors"] is False
+        install.admin.patch("/settings", {"memoryConnectors": True})
+        yield install
+
+
 @pytest.fixture(params=MODES)
 def doorkeep(request):
     """Runs the test against each of the two shared installs."""

@@ -1,6 +1,7 @@
 """A pytest plugin: which tests run, and in which worker."""
 
 import os
+from pathlib import PurePath
 
 import pytest
 from xdist.scheduler import LoadScopeScheduling
@@ -9,6 +10,8 @@ COSTLY_FIXTURES = {"browser", "own_install", "production"}
 CORE_FOLDERS = {"browser", "gateway", "promises"}
 # They go first, so that no worker is left alone with one at the end.
 LONGEST_FOLDERS = {"browser", "chaos", "conformance", "fuzz", "operations", "promises"}
+# Folders that use the same installs as another.
+COMPANIONS = {"gateway": "promises", "memory": "promises", "catalog": "grants", "setup": "grants"}
 
 
 def pytest_addoption(parser):
@@ -45,4 +48,5 @@ class _ByFolder(LoadScopeScheduling):
     """A folder's tests share their installs, which only one worker then has to start."""
 
     def _split_scope(self, nodeid):
-        return nodeid.partition("::")[0].rpartition("/")[0]
+        folder = PurePath(nodeid.partition("::")[0]).parent.name
+        return COMPANIONS.get(folder, folder)

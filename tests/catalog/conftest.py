@@ -3,14 +3,6 @@ import pytest
 from tests.harness.agent import Agent
 
 
-@pytest.fixture(scope="package")
-def experimental(new_install):
-    """An install of these tests' own, with the memory connectors on and commands allowed."""
-    with new_install(DOORKEEP_ALLOW_COMMANDS="true") as install:
-        install.admin.patch("/settings", {"memoryConnectors": True})
-        yield install
-
-
 class Memory:
     """A new built-in connection, and an agent that uses it for the admin."""
 

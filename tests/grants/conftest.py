@@ -5,11 +5,8 @@ from tests.harness.visitor import Visitor
 
 
 @pytest.fixture(scope="package")
-def install(new_install):
-    """Commands and the memory connectors are on."""
-    with new_install(DOORKEEP_ALLOW_COMMANDS=1, SECRET_OF_DOORKEEP="kept") as running:
-        running.admin.patch("/settings", {"memoryConnectors": True})
-        yield running
+def install(experimental):
+    return experimental
 
 
 @pytest.fixture(scope="package")

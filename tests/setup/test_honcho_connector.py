@@ -5,17 +5,10 @@ import pytest
 from tests.harness.tool_server import ToolServer
 
 
-@pytest.fixture(scope="module")
-def running(new_install):
-    with new_install() as install:
-        assert install.admin.get("/settings")["memoryConnectors"] is False
-        yield install
-
-
 @pytest.fixture
-def install(running):
-    running.admin.patch("/settings", {"memoryConnectors": True})
-    return running
+def install(experimental):
+    yield experimental
+    experimental.admin.patch("/settings", {"memoryConnectors": True})
 
 
 def connect(install, url, key, workspace, *agents, **fields):
