@@ -6,7 +6,7 @@ import pytest
 
 from tests.grants.oauth_server import OAuthServer
 from tests.harness.programs import free_port
-from tests.harness.storage import data_folder_text, policy_version
+from tests.harness.storage import everything_stored, policy_version
 from tests.harness.visitor import Visitor
 from tests.harness.waiting import eventually
 
@@ -45,7 +45,7 @@ def test_a_server_that_asks_for_oauth_is_saved_and_lists_its_actions_after_the_s
 def test_tokens_are_not_readable_in_results_pages_logs_or_storage(install, admin, provider, scene):
     assert scene.agent.call(scene.connection.tool("get_request_details")).text == "Sent with [REDACTED]"
 
-    seen = admin.read(f"/connectors/{scene.connection.id}/credentials/") + data_folder_text(install)
+    seen = admin.read(f"/connectors/{scene.connection.id}/credentials/") + everything_stored(install)
     seen += str(install.admin.get(scene.connection.path)) + str(install.admin.get(f"{scene.connection.path}/grants"))
     hidden = [*provider.access_tokens, *provider.refresh_tokens]
     assert len(hidden) == 2
@@ -136,7 +136,7 @@ def test_a_server_without_registration_takes_a_typed_client_whose_secret_stays_w
         )
         admin.sign_in_to(connection, "team")
     shown = admin.read(f"/connectors/{connection.id}/settings/") + str(install.admin.get(connection.path))
-    assert "s3cret" not in shown + data_folder_text(install)
+    assert "s3cret" not in shown + everything_stored(install)
 
     with pytest.raises(AssertionError, match="must enter the client id and secret for that place"):
         connection.change(url=provider.url)

@@ -10,7 +10,7 @@ import pytest
 from tests.harness.agent import messages_in
 from tests.harness.outside import node_command
 from tests.harness.programs import has_ended
-from tests.harness.storage import data_folder_text
+from tests.harness.storage import everything_stored
 from tests.harness.waiting import eventually
 
 COMMAND = [sys.executable, "-S", str(Path(__file__).with_name("stdio_server.py"))]
@@ -69,7 +69,7 @@ def test_the_child_gets_its_own_variables_only_and_their_secrets_never_come_back
     assert sorted(scene.grant["stderr"].splitlines()) == ["Listening on stdio", "Started with [REDACTED]"]
     pages = "".join(admin.read(f"/connectors/{scene.connection.id}/{tab}/") for tab in ("credentials", "settings"))
     assert "Started with [REDACTED]" in pages
-    seen = pages + str(install.admin.get(scene.connection.path)) + data_folder_text(install)
+    seen = pages + str(install.admin.get(scene.connection.path)) + everything_stored(install)
     assert TOKEN not in seen
     assert "argument-key-77" not in seen
 

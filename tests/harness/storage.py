@@ -33,8 +33,9 @@ def stored_bytes(install):
         return b"\n".join(value if isinstance(value, bytes) else str(value).encode() for row in rows for value in row)
 
 
-def data_folder_text(install):
-    """An embedded install's log and its database's files, free pages included, to search."""
-    text = "".join(path.read_bytes().decode("latin-1") for path in install.home.iterdir() if path.is_file())
+def everything_stored(install):
+    """The database's values and the data folder's files, with the log and SQLite's free pages, to search."""
+    files = (path.read_bytes() for path in install.home.iterdir() if path.is_file())
+    text = b"\n".join([stored_bytes(install), *files]).decode("latin-1")
     assert install.admin.get("/me")["id"] in text, "what is no secret can be found"
     return text

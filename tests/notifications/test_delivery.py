@@ -3,7 +3,7 @@
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from tests.harness.storage import data_folder_text
+from tests.harness.storage import everything_stored
 from tests.harness.tool_server import tool
 from tests.harness.waiting import eventually
 from tests.notifications.receivers import SECRET
@@ -112,8 +112,8 @@ def test_urls_and_secrets_are_never_returned_logged_or_stored_in_the_clear(insta
     assert tests == [{"ok": False, "detail": "Not delivered: it answered HTTP 401."}] * 2
     refusal = install.admin.http.post("/channels", json={"url": "nosuch://hush-password@host"})
     assert refusal.status_code == 400
-    files = data_folder_text(install)
-    everything = f"{made} {install.admin.items('/channels')} {refusal.text} {files}"
+    stored = everything_stored(install)
+    everything = f"{made} {install.admin.items('/channels')} {refusal.text} {stored}"
     assert "hush-" not in everything
     assert SECRET.removeprefix("whsec_") not in everything
 

@@ -3,7 +3,7 @@
 import json
 
 from core.token_estimate import approx_tokens
-from tests.harness.storage import data_folder_text
+from tests.harness.storage import everything_stored
 from tests.redaction.samples import fill
 
 
@@ -51,7 +51,7 @@ def test_it_is_absent_from_events_logs_and_the_data_folder_as_is_the_key(memory)
     run = memory.say("Hello")
     assert all(word in memory.remote.jobs[-1]["instructions"] for word in ("marmosets", "axolotls"))
     shown = [memory.events(run), *map(memory.admin.get, (f"/runs/{run['id']}", "/settings", "/audit"))]
-    kept = data_folder_text(memory.install)
+    kept = everything_stored(memory.install)
     for text in ("marmosets", "axolotls", memory.honcho.admin_key):
         assert text not in str(shown)
         assert text not in kept

@@ -3,7 +3,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 
 from tests.harness.programs import free_port
 from tests.harness.runs import add_http_agent, component, ended, finish, start
-from tests.harness.storage import data_folder_text
+from tests.harness.storage import everything_stored
 from tests.harness.waiting import eventually
 from tests.standins.http_agent import HttpAgent, call_tool, mcp_post
 
@@ -118,7 +118,7 @@ def test_secret_headers_are_sent_but_never_shown_or_stored_in_the_clear(home, re
     assert home.admin.get(f"/agents/{agent.id}")["adapter"]["headerNames"] == ["X-Api-Key"]
     assert SECRET not in str(home.admin.get(f"/agents/{agent.id}"))
     assert remote.url not in str(operator.get(f"/agents/{agent.id}"))
-    on_disk = data_folder_text(home)
+    on_disk = everything_stored(home)
     for text in (SECRET, "Clear input", "Clear reply", "Clear session", remote.jobs[0]["mcp"]["token"]):
         assert text not in on_disk
 
