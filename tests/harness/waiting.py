@@ -9,5 +9,5 @@ def eventually(check, *, seconds=PATIENCE):
     while not (value := check()):
         assert time.monotonic() < deadline, f"still not true after {seconds} s; last value: {value!r}"
         time.sleep(pause)
-        pause = min(pause * 2, 0.05)
+        pause = min(pause * 2, 0.03)
     return value
