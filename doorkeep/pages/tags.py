@@ -20,6 +20,7 @@ register = template.Library()
 register.filter("as_options", widgets.as_options)
 register.filter("reveal", values.reveal)
 register.filter("lay_out", values.lay_out)
+register.filter("as_editable", values.as_editable)
 register.filter("text_of", text_of)
 
 
