@@ -7,9 +7,10 @@ returned, the next reader, in any process, finds its snapshot out of date and st
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from django.db import connection, models
+from django.db import models
 from django.db.models.signals import m2m_changed, post_delete, post_save
 
+from core.db import rows
 from core.db.batch import Batch
 from core.db.threads import in_thread
 from core.ids import new_id
@@ -44,9 +45,7 @@ _latest = Snapshot("")
 
 def current() -> Snapshot:
     global _latest
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT policy_version FROM core_install")
-        (version,) = cursor.fetchone()
+    [(version,)] = rows.fetch("SELECT policy_version FROM core_install")
     snapshot = _latest
     if snapshot.version != version:
         snapshot = _latest = Snapshot(version)

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Any
 
 from django.db import models
 from django.db.models import Q
@@ -29,6 +30,9 @@ class Status(models.TextChoices):
 UNSENT = (Status.PENDING, Status.QUEUED)
 OPEN = (*UNSENT, Status.RUNNING)
 
+# Agents, people and connections are only ever marked as removed. A constraint would have each call lock their rows.
+_UNCHECKED: dict[str, Any] = {"db_constraint": False, "db_index": False}
+
 
 class CallQuerySet(models.QuerySet["Call"]):
     def with_names(self) -> "CallQuerySet":
@@ -44,12 +48,12 @@ class CallQuerySet(models.QuerySet["Call"]):
 class Call(Model):
     """One use of an action. Its status changes only through `approvals.states.move`."""
 
-    agent = models.ForeignKey(Agent, models.PROTECT, db_index=False, related_name="calls")
-    person = models.ForeignKey(Person, models.PROTECT, db_index=False, related_name="calls")
-    token = models.ForeignKey(AgentToken, models.DO_NOTHING, db_index=False, db_constraint=False, related_name="+")
+    agent = models.ForeignKey(Agent, models.PROTECT, related_name="calls", **_UNCHECKED)
+    person = models.ForeignKey(Person, models.PROTECT, related_name="calls", **_UNCHECKED)
+    token = models.ForeignKey(AgentToken, models.DO_NOTHING, related_name="+", **_UNCHECKED)
     run_id = models.CharField(max_length=ID_LENGTH, blank=True)
     # Empty when the agent named a tool that doesn't exist.
-    connection = models.ForeignKey(Connection, models.PROTECT, db_index=False, null=True, related_name="calls")
+    connection = models.ForeignKey(Connection, models.PROTECT, null=True, related_name="calls", **_UNCHECKED)
     action_name = models.CharField(max_length=512)
     action_class = models.CharField(max_length=12, choices=ActionClass, blank=True)
 
@@ -59,7 +63,7 @@ class Call(Model):
     asked = models.BooleanField(default=False)
     rule = models.TextField(blank=True)
     # Whose approval stands while a second is awaited. The decisions say so too, but not in the inbox's index.
-    first_approver = models.ForeignKey(Person, models.PROTECT, db_index=False, null=True, related_name="+")
+    first_approver = models.ForeignKey(Person, models.PROTECT, null=True, related_name="+", **_UNCHECKED)
 
     target_digest = models.CharField(max_length=64, blank=True)
     wants_progress = models.BooleanField(default=False)

@@ -19,7 +19,8 @@ if _url and not _url.startswith(("postgresql://", "postgres://", "sqlite://")):
     raise ImproperlyConfigured("DATABASE_URL looks like postgresql://user:password@host/database.")
 _database: dict[str, Any] = env.db_url_config(_url) if _url else {"NAME": HOME / "doorkeep.sqlite3"}
 if "postgres" in _database.get("ENGINE", ""):
-    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
+    _database["ENGINE"] = "core.db.postgresql"
+    _database["OPTIONS"] = {"connect_timeout": 5, "prepare_threshold": 5, **_database.get("OPTIONS", {})}
 else:
     _database |= _SQLITE
 
