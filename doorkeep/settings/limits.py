@@ -3,6 +3,8 @@ from doorkeep.settings.environment import env
 MIB = 1024 * 1024
 
 MAX_BODY_BYTES = DATA_UPLOAD_MAX_MEMORY_SIZE = env.int("DOORKEEP_MAX_BODY_BYTES", 4 * MIB)
+# A form has a field for each agent or person that is ticked.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 50_000
 MAX_JSON_DEPTH = env.int("DOORKEEP_MAX_JSON_DEPTH", 64)
 MAX_RESULT_BYTES = env.int("DOORKEEP_MAX_RESULT_BYTES", 16 * MIB)
 MAX_ACTIONS = env.int("DOORKEEP_MAX_ACTIONS", 2000)
