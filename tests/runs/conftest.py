@@ -2,9 +2,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.runs import add_http_agent as add_http_agent
-from tests.harness.runs import finish as finish
-
 EXAMPLES = Path(__file__).parents[2] / "examples"
 # Variables that the server has, and that must reach neither a model's endpoint nor a child process.
 SERVER_SECRETS = {

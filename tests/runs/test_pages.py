@@ -9,8 +9,9 @@ from playwright.sync_api import expect
 from connectors import catalog
 from tests.harness.browser import sign_in
 from tests.harness.programs import free_port, listening
+from tests.harness.runs import add_http_agent, finish
 from tests.harness.waiting import eventually
-from tests.runs.conftest import EXAMPLES, add_http_agent, finish
+from tests.runs.conftest import EXAMPLES
 from tests.standins.http_agent import call_tool
 from tests.standins.openai_server import OpenAiServer, say, use
 
