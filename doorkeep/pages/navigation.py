@@ -53,7 +53,7 @@ def links_at(place: Place, request: Any, subject: Model | None = None) -> list[d
 def context(request: Any) -> dict[str, Any]:
     return {
         "sidebar": partial(links_at, "sidebar", request),
-        "inbox_count": lambda: deciders.inbox_of(request.user).count(),
+        "inbox_count": cache(lambda: deciders.inbox_of(request.user).count()),
         "banner": settings.BANNER,
         "has_no_worker": lambda: settings.REDIS_URL and not presence.workers().exists(),
     }

@@ -36,12 +36,16 @@ def tabs(context: Any, place: navigation.Place, subject: Model | None = None) ->
 
 
 @register.filter
+def exact(moment: datetime) -> str:
+    return f"{moment.astimezone(timezone.get_default_timezone()):%Y-%m-%d %H:%M:%S %Z}"
+
+
+@register.filter
 def ago(moment: datetime) -> SafeString:
-    exact = f"{timezone.localtime(moment):%Y-%m-%d %H:%M:%S %Z}"
     # Of "2 days, 3 hours ago" the first part is enough.
     first, has_second, _ = str(naturaltime(min(moment, timezone.now()))).partition(",")
     coarse = f"{first} ago" if has_second else "just now" if first == "now" else first
-    return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), exact, coarse)
+    return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), exact(moment), coarse)
 
 
 @register.filter

@@ -96,11 +96,13 @@ def _count_calls(hours: Sequence[datetime], statuses: Sequence[Status]) -> dict[
     if not hours:
         return {}
     count = f"(SELECT COUNT(*) FROM {Call._meta.db_table} WHERE status = %s AND id >= first_id AND id < end_id)"
+    # As parameters, a month of these would take longer to bind than to count.
+    edges = ", ".join(f"('{first_id_at(hour)}', '{first_id_at(hour + HOUR)}')" for hour in hours)
     with connection.cursor() as cursor:
         cursor.execute(
-            f"WITH hours (first_id, end_id) AS (VALUES {', '.join(['(%s, %s)'] * len(hours))}) "
+            f"WITH hours (first_id, end_id) AS (VALUES {edges}) "
             f"SELECT {', '.join([count] * len(statuses))} FROM hours ORDER BY first_id",
-            [*(first_id_at(edge) for hour in hours for edge in (hour, hour + HOUR)), *map(str, statuses)],
+            [status.value for status in statuses],
         )
         rows = cursor.fetchall()
     return {
