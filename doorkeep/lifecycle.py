@@ -18,6 +18,7 @@ from doorkeep.workers.pools import Pools
 from memory import scrubbing
 
 MOST_OPEN_FILES = 24_576
+LARGEST_REUSED_BUFFER = 4 * 1024 * 1024
 
 
 def open_database() -> None:
@@ -29,6 +30,7 @@ def start(pools: Pools | None) -> None:
     """Call it on the loop."""
     loop.adopt()
     _allow_many_sockets()
+    _reuse_large_buffers()
     if settings.REDIS_URL:
         loop.keep_running(wakeups.listen_to_other_processes())
     periodic.repeat(partial(presence.announce, is_worker=bool(pools)), seconds=presence.ANNOUNCE_EVERY_SECONDS)
@@ -56,3 +58,8 @@ def _allow_many_sockets() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, MOST_OPEN_FILES)), hard))
+
+
+def _reuse_large_buffers() -> None:
+    """glibc keeps twice the largest block it has seen freed. With less, each large result faults its pages in anew."""
+    bytes(LARGEST_REUSED_BUFFER)
