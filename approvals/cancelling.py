@@ -12,7 +12,8 @@ from connectors.models import Connection
 
 @transaction.atomic
 def cancel(calls: QuerySet[Call], *, reason: str) -> int:
-    unsent = list(calls.filter(status__in=UNSENT).values_list("pk", flat=True))
+    # Unsent calls are few. As a plain filter, SQLite would read all that the agent or connection ever had.
+    unsent = list(calls.filter(pk__in=Call.objects.filter(status__in=UNSENT)).values_list("pk", flat=True))
     return len(states.move(unsent, Status.CANCELLED, detail=reason))
 
 

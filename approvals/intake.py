@@ -53,9 +53,8 @@ def actions_with_requests(snapshot: Snapshot) -> set[tuple[str | None, str]]:
 
     It can only have stopped asking through a change of policy, so this is read once for each version.
     """
-    return set(
-        Call.objects.filter(join_key__isnull=False).order_by().values_list("connection", "action_name").distinct()
-    )
+    # With DISTINCT, SQLite would go through every call in the order of its connection.
+    return set(Call.objects.filter(join_key__isnull=False).order_by().values_list("connection", "action_name"))
 
 
 def release_join_keys() -> None:
