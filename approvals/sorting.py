@@ -12,7 +12,7 @@ from approvals.models.call import CallQuerySet
 from core.models import Person
 from core.text import clean_line
 
-MOST_CARDS = 25
+MOST_CARDS = 20
 # Among the requests, so that they neither drop out of view nor crowd the requests out.
 MOST_UNKNOWN_CARDS = 5
 

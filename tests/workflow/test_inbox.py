@@ -272,12 +272,12 @@ def test_huge_arguments_are_fetched_on_request_and_cannot_be_approved_unseen(des
 
 @pytest.mark.slow
 def test_more_cards_appear_as_the_first_are_decided(desk, visit):
-    ids = [desk.ask(amount=amount) for amount in range(27)]
+    ids = [desk.ask(amount=amount) for amount in range(22)]
     page = visit()
-    assert ids_on(page) == ids[:25]
+    assert ids_on(page) == ids[:20]
     desk.admin.deny(ids[3])
-    expect(card_of(page, ids[25])).to_be_attached()
-    assert ids_on(page) == ids[:26]
+    expect(card_of(page, ids[20])).to_be_attached()
+    assert ids_on(page) == ids[:21]
 
 
 @pytest.mark.slow
