@@ -34,6 +34,12 @@ def report(install: Install) -> None:
         "/api/approvals?status=pending",
         f"/api/calls?agentId={ids['agents']}",
         "/api/calls?status=succeeded",
+        f"/api/calls?agentId={ids['agents']}&status=failed",
+        f"/api/calls?agentId={ids['agents']}&connectionId={other_connection}",
+        f"/api/calls?connectionId={other_connection}&status=unknown",
+        f"/api/approvals?agentId={ids['agents']}",
+        "/api/approvals?status=succeeded",
+        f"/api/audit?agentId={ids['agents']}&personId={me}",
         f"/api/audit?personId={me}",
         *(path for path in lists if "{" not in path),
     ]

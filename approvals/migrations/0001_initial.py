@@ -232,7 +232,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="call",
-            index=models.Index(fields=["agent", "id"], name="calls_by_agent"),
+            index=models.Index(
+                fields=["agent", "id", "status", "asked", "connection", "person"], name="calls_by_agent"
+            ),
         ),
         migrations.AddIndex(
             model_name="call",
@@ -240,7 +242,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="call",
-            index=models.Index(fields=["connection", "id"], name="calls_by_connection"),
+            index=models.Index(fields=["connection", "id", "status", "asked"], name="calls_by_connection"),
+        ),
+        migrations.AddIndex(
+            model_name="call",
+            index=models.Index(
+                condition=models.Q(("asked", True)), fields=["status", "id", "asked"], name="requests_by_status"
+            ),
         ),
         migrations.AddIndex(
             model_name="call",

@@ -98,9 +98,11 @@ class Call(Model):
         ]
         indexes = [
             models.Index(fields=["status", "id"], name="calls_by_status"),
-            models.Index(fields=["agent", "id"], name="calls_by_agent"),
             models.Index(fields=["person", "id"], name="calls_by_person"),
-            models.Index(fields=["connection", "id"], name="calls_by_connection"),
+            # After the id comes whatever else a list can be filtered by, so that its count reads no row.
+            models.Index(fields=["agent", "id", "status", "asked", "connection", "person"], name="calls_by_agent"),
+            models.Index(fields=["connection", "id", "status", "asked"], name="calls_by_connection"),
+            models.Index(fields=["status", "id", "asked"], condition=Q(asked=True), name="requests_by_status"),
             models.Index(fields=["id"], condition=Q(asked=True), name="calls_that_asked"),
             models.Index(fields=["agent", "status"], condition=Q(status="pending"), name="pending_calls_by_agent"),
             # The inbox is counted, filtered and grouped from this index alone.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Count, Min
+from django.db.models import Count
 from django.utils import timezone
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
@@ -23,7 +23,7 @@ class Collector:
             (waiting if status in OPEN else settled).add_metric([status.value], counts.get(status, 0))
         yield from (settled, waiting)
 
-        oldest = Call.objects.filter(status=Status.PENDING).aggregate(at=Min("created_at"))["at"]
+        oldest = Call.objects.filter(status=Status.PENDING).values_list("created_at", flat=True).last()
         age = (timezone.now() - oldest).total_seconds() if oldest else 0
         yield GaugeMetricFamily("doorkeep_oldest_request_seconds", "How long the oldest request has waited.", age)
         yield GaugeMetricFamily("doorkeep_workers", "Workers that are alive.", presence.workers().count())

@@ -1,5 +1,4 @@
 from datetime import datetime
-from functools import partial
 from typing import Any
 
 from ninja import Query, Router
@@ -10,7 +9,7 @@ from approvals.models import Call, Status
 from approvals.models.call import CallQuerySet
 from core.models import Person
 from doorkeep.api.auth import OPERATOR, VIEWER, Request
-from doorkeep.api.schema import In, Out, Page, Window, page
+from doorkeep.api.schema import In, Out, Page, Window
 
 router = Router(by_alias=True, auth=VIEWER)
 
@@ -90,8 +89,11 @@ def check_call(request: Request, id: str, body: Check = Check()) -> CallOut:
 
 
 def page_of_calls(calls: CallQuerySet, window: CallFilter, reader: Person) -> dict[str, object]:
-    listed = window.narrow(calls).with_deciders().defer("result")
-    return page(listed, window, partial(present_call, reader=reader))
+    """Ids are counted and chosen in an index alone. Stopping at the count spares a search to the index's end."""
+    ids = window.narrow(calls).values("pk")
+    count = ids.count()
+    shown = Call.objects.filter(pk__in=ids[window.offset : min(window.offset + window.limit, count)])
+    return {"items": [present_call(call, reader) for call in shown.with_deciders().defer("result")], "count": count}
 
 
 def present_call(call: Call, reader: Person) -> CallOut:
