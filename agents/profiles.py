@@ -1,5 +1,6 @@
 """Creating, changing, stopping and removing agents."""
 
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass
 
@@ -37,10 +38,15 @@ class Profile:
 
 
 def find(agent_id: str, *, field: str = "agent") -> Agent:
-    wanted = clean_line(agent_id)
-    if agent := Agent.objects.live().filter(pk=wanted).first():
-        return agent
-    raise Refused(f"There is no agent with the id “{wanted[:80]}”.", field=field)
+    return find_all([agent_id], field=field)[0]
+
+
+def find_all(ids: Iterable[str], *, field: str) -> list[Agent]:
+    wanted = set(map(clean_line, ids))
+    found = Agent.objects.live().in_bulk(wanted)
+    if missing := wanted - found.keys():
+        raise Refused(f"There is no agent with the id “{min(missing)[:80]}”.", field=field)
+    return list(found.values())
 
 
 @transaction.atomic

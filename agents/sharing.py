@@ -18,7 +18,7 @@ Audience = Literal["all"] | list[Agent]
 
 
 def find_audience(ids: Literal["all"] | Collection[str]) -> Audience:
-    return "all" if ids == "all" else [profiles.find(agent_id, field="agents") for agent_id in set(ids)]
+    return "all" if ids == "all" else profiles.find_all(ids, field="agents")
 
 
 def connect(
