@@ -40,8 +40,9 @@ def change(
     panel.save()
     policy_cache.changed()
     open_requests = connection.calls.filter(status=Status.PENDING)
+    # The requests come first, which waits for any approval that is under way.
+    open_requests.update(first_approver=None)
     Decision.objects.filter(call__in=open_requests).update(is_reset=True)
-    open_requests.exclude(first_approver=None).update(first_approver=None)
     audit.record_change(actor, "connection.changed", f"changed {panel}", before=before, after=after)
     if panel.approvals_needed > 1:
         for rule in rules.always_allowed(rules.of_connection(connection)):
