@@ -36,14 +36,13 @@ def approve(
     if always:
         _allow_always(person, call, always)
 
-    outdated = [earlier for earlier in call.approved_by if edited or not deciders.may_decide(earlier, call)]
-    call.decisions.filter(person__in=outdated).update(is_reset=True)
-    if person in call.approved_by:
+    standing = _standing_approvals(call, edited=edited)
+    if person in standing:
         raise Conflict("You have already approved this request. It needs a second person.")
     decision = Decision.objects.create(call=call, person=person, approved=True, edited=edited)
     audit.record(person, "call.approved", f"{decision.verb} {call}", call_id=call.pk)
 
-    if len(call.approved_by) >= deciders.panel_of(call.connection).approvals_needed:
+    if len(standing) + 1 >= deciders.panel_of(call.connection).approvals_needed:
         # An approval in the request's last second still leaves a worker the usual time to start it.
         start_by = timezone.now() + timedelta(seconds=settings.START_WITHIN_SECONDS)
         _move(call, Status.QUEUED, expires_at=max(call.expires_at or start_by, start_by))
@@ -96,10 +95,19 @@ def why_not_always(person: Person, call: Call) -> str:
 
 def _refuse_if_unseen(call: Call, revision: int | None, arguments: JsonObject | None) -> None:
     """An approval that names neither a revision nor arguments is for the agent's own proposal, and for no edit."""
-    if revision not in (None, call.revision):
+    latest = call.revision
+    if revision not in (None, latest):
         raise Conflict("Someone edited the arguments after you saw them. Read the new ones before you approve.")
-    if revision is None and arguments is None and call.revision:
+    if revision is None and arguments is None and latest:
         raise Conflict("Someone edited the arguments. Read the request again, and approve it with its `revision`.")
+
+
+def _standing_approvals(call: Call, *, edited: bool) -> list[Person]:
+    """Whose approvals still count. The others' are reset."""
+    given = call.approved_by
+    if outdated := [earlier for earlier in given if edited or not deciders.may_decide(earlier, call)]:
+        call.decisions.filter(person__in=outdated).update(is_reset=True)
+    return [earlier for earlier in given if earlier not in outdated]
 
 
 def _allow_always(person: Person, call: Call, span: Span) -> None:

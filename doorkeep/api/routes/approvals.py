@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import prefetch_related_objects
 from ninja import Query, Router
 from pydantic import Field, StrictBool
 
@@ -45,6 +46,7 @@ def approve(request: Request, id: str, body: Approval = Approval()) -> CallOut:
     call = decisions.approve(
         person=_decider(request), call_id=id, revision=body.revision, arguments=body.arguments, always=always
     )
+    prefetch_related_objects([call], "decisions__person")
     return present_call(call, request.auth)
 
 
