@@ -10,6 +10,9 @@ import uvloop
 
 T = TypeVar("T")
 
+# Longer than any task takes to tidy up after itself.
+CANCEL_AGAIN_SECONDS = 5
+
 logger = logging.getLogger(__name__)
 
 _loop: asyncio.AbstractEventLoop | None = None
@@ -53,10 +56,11 @@ async def drain(seconds: float) -> None:
     deadline = get().time() + seconds
     while _work and (remaining := deadline - get().time()) > 0:
         await asyncio.wait(_work, timeout=remaining)
-    left = _work | _services
-    for task in left:
-        task.cancel()
-    await asyncio.gather(*left, return_exceptions=True)
+    # Once is not enough: on Python 3.11, `wait_for` can swallow a cancellation, and Redis's client sends with it.
+    while left := _work | _services:
+        for task in left:
+            task.cancel()
+        await asyncio.wait(left, timeout=CANCEL_AGAIN_SECONDS)
 
 
 def _track(work: Coroutine[Any, Any, Any], group: set[asyncio.Task[Any]]) -> None:
